@@ -1,0 +1,86 @@
+// Package port is the engine: a patch, rules and a target tree give a plan.
+// It reads the tree and writes nothing.
+package port
+
+import (
+	"backport/internal/tree"
+	"backport/patch"
+)
+
+// A Plan says what becomes of every hunk, and holds the resulting files.
+type Plan struct {
+	Target  string        `json:"target"` // the rule set's name; empty for the general rules alone
+	Results []Result      `json:"results"`
+	Changes []tree.Change `json:"-"` // sorted by path
+}
+
+// An Outcome is what became of a hunk or a file operation.
+type Outcome string
+
+// The outcomes.
+const (
+	Applied        Outcome = "applied"
+	Adapted        Outcome = "adapted"
+	AlreadyApplied Outcome = "already-applied"
+	Dropped        Outcome = "dropped"
+	Rejected       Outcome = "rejected"
+)
+
+// A Result is the outcome of one hunk, or of one operation on a whole file, in
+// one destination.
+type Result struct {
+	Fix      int       `json:"fix"`    // which patch of the series, from 0
+	File     int       `json:"file"`   // which of that patch's files, from 0
+	Source   string    `json:"source"` // the path upstream
+	Path     string    `json:"path"`   // the path in the target, or the likeliest one
+	Op       patch.Op  `json:"op"`
+	Hunk     int       `json:"hunk,omitempty"`  // from 1; 0 for an operation on the whole file
+	Hunks    int       `json:"hunks,omitempty"` // how many the file has
+	Line     int       `json:"line,omitempty"`  // in the resulting file; 0 if it has no place
+	Outcome  Outcome   `json:"outcome"`
+	Reason   string    `json:"reason"`
+	Notes    []Note    `json:"notes,omitempty"`
+	Warnings []Note    `json:"warnings,omitempty"` // each asks for a look
+	Conflict *Conflict `json:"conflict,omitempty"` // set for a rejected hunk
+}
+
+// A Note explains one way in which the result departs from the patch, or one
+// reason to doubt it.
+type Note struct {
+	Kind  string `json:"kind"`
+	Rule  string `json:"rule,omitempty"`
+	Line  int    `json:"line,omitempty"` // in the resulting file
+	Text  string `json:"text"`
+	Wants string `json:"wants,omitempty"` // the patch's spelling
+	Has   string `json:"has,omitempty"`   // the target's
+}
+
+// A Conflict sets a rejected hunk beside the target's text.
+type Conflict struct {
+	Wants []string `json:"wants"` // the lines at fault, each led by its "-", "+" or " "
+	Has   []string `json:"has"`   // the target's lines at Result.Line; none if the hunk has no place
+}
+
+// A Status sums up a plan.
+type Status string
+
+// The statuses, best first.
+const (
+	Clean     Status = "clean"
+	NeedsLook Status = "needs-look"
+	HasReject Status = "rejects"
+)
+
+// Status returns the worst thing that happened to any hunk.
+func (p *Plan) Status() Status {
+	status := Clean
+	for _, result := range p.Results {
+		if result.Outcome == Rejected {
+			return HasReject
+		}
+		if len(result.Warnings) > 0 {
+			status = NeedsLook
+		}
+	}
+	return status
+}

@@ -1,0 +1,46 @@
+// Package tree reads the files of a directory or a git revision, and writes
+// changes to a directory all or nothing.
+package tree
+
+import "backport/patch"
+
+// A Tree is a read-only set of files. Paths use slashes and start at the root.
+// Every implementation is safe for concurrent use, and returns paths sorted.
+type Tree interface {
+	// Read returns the file at path, or nil if there is none. A directory is
+	// not a file. A symbolic link is never followed: its Data is its target.
+	Read(path string) (*File, error)
+	// Stat says what is at path without reading it.
+	Stat(path string) (Kind, error)
+	// List returns the paths of the files directly in dir, if it exists. The
+	// root is ".".
+	List(dir string) ([]string, error)
+	// Named returns the paths of the files whose last element is base. The
+	// first call lists the whole tree, so ask only when nothing cheaper will do.
+	Named(base string) ([]string, error)
+}
+
+// A Kind is what a path holds.
+type Kind int
+
+// The kinds of entry. A path below a link or a file is Absent.
+const (
+	Absent Kind = iota
+	Regular
+	Directory
+	Link
+	Submodule
+)
+
+// A File is a file's bytes and mode.
+type File struct {
+	Data string
+	Mode patch.Mode
+}
+
+// A Change replaces one file. Before is nil for a new file, After for a
+// deleted one.
+type Change struct {
+	Path          string
+	Before, After *File
+}
