@@ -1,5 +1,4 @@
-// Package tree reads the files of a directory or a git revision, and writes
-// changes to a directory all or nothing.
+// Package tree reads the files of a directory or a git revision.
 package tree
 
 import "backport/patch"

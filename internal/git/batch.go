@@ -1,0 +1,110 @@
+package git
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"io"
+	"os/exec"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+// A batch is a "git cat-file --batch" process. It starts on first use, and
+// again after a failure, since git dies on some revisions that it cannot parse.
+type batch struct {
+	sync.Mutex
+	cmd    *exec.Cmd
+	in     io.WriteCloser
+	out    *bufio.Reader
+	stderr bytes.Buffer
+}
+
+// A reply is git's answer for one name.
+type reply struct {
+	id   string
+	kind string // an object type, "missing" or "ambiguous"
+	size int64
+	data []byte // nil if size is over MaxSize
+}
+
+// ask returns a reply for each name, none of which may hold a line break.
+func (r *Repo) ask(names ...string) ([]reply, error) {
+	b := &r.batch
+	b.Lock()
+	defer b.Unlock()
+	if b.cmd == nil {
+		if err := b.start(r.Command(context.Background(), "cat-file", "--batch")); err != nil {
+			return nil, r.failure(err, "")
+		}
+	}
+	// A failed write shows as a failed read, which has git's message.
+	send := func(in io.Writer) { _, _ = io.WriteString(in, strings.Join(names, "\n")+"\n") }
+	if len(names) == 1 {
+		send(b.in)
+	} else {
+		go send(b.in) // git stops reading while its answers wait
+	}
+	replies := make([]reply, len(names))
+	for i := range replies {
+		var err error
+		if replies[i], err = b.receive(); err != nil {
+			b.stop()
+			return nil, r.failure(err, b.stderr.String())
+		}
+	}
+	return replies, nil
+}
+
+func (b *batch) start(cmd *exec.Cmd) error {
+	b.stderr.Reset()
+	cmd.Stderr, cmd.WaitDelay = &b.stderr, time.Second
+	in, err := cmd.StdinPipe()
+	if err != nil {
+		return err
+	}
+	out, err := cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	b.cmd, b.in, b.out = cmd, in, bufio.NewReaderSize(out, 64<<10)
+	return nil
+}
+
+// stop ends the process. It only reads, so how it ends does not matter.
+func (b *batch) stop() {
+	if b.cmd != nil {
+		_ = b.in.Close()
+		_ = b.cmd.Process.Kill()
+		_ = b.cmd.Wait()
+		b.cmd = nil
+	}
+}
+
+// receive reads "ID TYPE SIZE" and the content, or "NAME missing".
+func (b *batch) receive() (reply, error) {
+	header, err := b.out.ReadString('\n')
+	if err != nil {
+		return reply{}, err
+	}
+	fields := strings.Split(header[:len(header)-1], " ")
+	last := fields[len(fields)-1]
+	size, sizeErr := strconv.ParseInt(last, 10, 64)
+	answer := reply{kind: last}
+	if sizeErr == nil && len(fields) == 3 {
+		answer = reply{id: fields[0], kind: fields[1], size: size}
+		if size > MaxSize {
+			_, err = io.CopyN(io.Discard, b.out, size+1)
+		} else {
+			answer.data = make([]byte, size+1)
+			_, err = io.ReadFull(b.out, answer.data)
+			answer.data = answer.data[:size]
+		}
+	}
+	return answer, err
+}

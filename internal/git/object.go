@@ -1,0 +1,114 @@
+package git
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/object"
+)
+
+// MaxSize is the size in bytes of the largest file that is read.
+const MaxSize = 256 << 20
+
+// The reasons why a name gives no object.
+var (
+	ErrUnknown   = errors.New("unknown revision")
+	ErrAmbiguous = errors.New("ambiguous revision")
+	ErrMissing   = errors.New("is missing from the clone, which may be partial or shallow")
+)
+
+// Resolve returns the full hash of the commit that rev names.
+func (r *Repo) Resolve(rev string) (string, error) {
+	answer, err := r.resolve(rev)
+	return answer.id, err
+}
+
+func (r *Repo) resolve(rev string) (reply, error) {
+	var answer reply
+	if rev != "" && !strings.ContainsAny(rev, "\n\r\x00") {
+		// With the suffix, an abbreviation that only one commit has is not
+		// ambiguous. Without it, git says why a name fails.
+		for _, name := range []string{rev + "^{commit}", rev} {
+			replies, err := r.ask(name)
+			if err != nil {
+				return reply{}, fmt.Errorf("revision %q: %w", rev, err)
+			}
+			if answer = replies[0]; answer.kind == "commit" {
+				return answer, nil
+			}
+		}
+	}
+	switch {
+	case answer.kind == "ambiguous":
+		return reply{}, fmt.Errorf("%w %q in %s: give more digits", ErrAmbiguous, rev, r.dir)
+	case answer.id != "":
+		return reply{}, fmt.Errorf("%w %q in %s: it is a %s, not a commit", ErrUnknown, rev, r.dir, answer.kind)
+	}
+	return reply{}, fmt.Errorf("%w %q in %s", ErrUnknown, rev, r.dir)
+}
+
+// Commit returns the commit that rev names. Only its fields may be used: the
+// methods that fetch other objects have no storage behind them.
+func (r *Repo) Commit(rev string) (*object.Commit, error) {
+	answer, err := r.resolve(rev)
+	if err != nil {
+		return nil, err
+	}
+	if !plumbing.IsHash(answer.id) {
+		return nil, fmt.Errorf("%s is a SHA-256 repository, whose commits cannot be read yet; a diff can still be applied to its work tree", r.dir)
+	}
+	commit := &object.Commit{}
+	if err := commit.Decode(encoded{reply: answer}); err != nil {
+		return nil, fmt.Errorf("commit %s in %s: %w", answer.id, r.dir, err)
+	}
+	return commit, nil
+}
+
+// Blob returns the content of the blob with a full or abbreviated hash. The
+// error wraps ErrMissing if the hash does not name one blob.
+func (r *Repo) Blob(id string) (string, error) {
+	if id == "" || strings.Trim(id, "0123456789abcdefABCDEF") != "" {
+		return "", fmt.Errorf("blob %q %w", id, ErrMissing)
+	}
+	replies, err := r.ask(id)
+	if err != nil {
+		return "", err
+	}
+	if err := r.expect(replies[0], "blob", id); err != nil {
+		return "", err
+	}
+	return string(replies[0].data), nil
+}
+
+func (r *Repo) expect(answer reply, kind, id string) error {
+	if answer.kind != kind {
+		return fmt.Errorf("%s: %s %s %w", r.dir, kind, id, ErrMissing)
+	}
+	if answer.size > MaxSize {
+		return fmt.Errorf("%s: %s %s is over the limit of %d MiB", r.dir, kind, id, MaxSize>>20)
+	}
+	return nil
+}
+
+// encoded hands a reply to go-git's decoders, which only read. Unlike
+// plumbing.MemoryObject, it does not hash the content again.
+type encoded struct {
+	plumbing.EncodedObject
+	reply reply
+}
+
+func (e encoded) Hash() plumbing.Hash { return plumbing.NewHash(e.reply.id) }
+func (e encoded) Size() int64         { return e.reply.size }
+
+func (e encoded) Type() plumbing.ObjectType {
+	kind, _ := plumbing.ParseObjectType(e.reply.kind) // the decoder refuses an invalid one
+	return kind
+}
+
+func (e encoded) Reader() (io.ReadCloser, error) {
+	return io.NopCloser(bytes.NewReader(e.reply.data)), nil
+}
