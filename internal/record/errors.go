@@ -1,0 +1,52 @@
+package record
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// The errors that need no detail.
+var (
+	ErrNone = errors.New("no port is on record for this tree")
+	ErrBusy = errors.New("another backport command is changing this tree; try again when it has finished")
+)
+
+// An EditedError means that files are not as expected, so that going on would
+// lose somebody's work. Nothing was changed.
+type EditedError struct {
+	Paths []string
+	Undo  bool // they changed after the port, rather than while it was planned
+}
+
+func (e *EditedError) Error() string {
+	if e.Undo {
+		return fmt.Sprintf("undo would lose edits made since the port to %s; nothing was changed", listPaths(e.Paths))
+	}
+	return fmt.Sprintf("%s changed while the port was planned; nothing was changed, so run it again", listPaths(e.Paths))
+}
+
+// A WriteError is a failed write, to the tree or to its records.
+type WriteError struct {
+	Err error
+	// Partial is set if the tree could not be put back either. The next Open
+	// restores it to how it was before the port.
+	Partial bool
+}
+
+func (e *WriteError) Error() string {
+	if e.Partial {
+		return fmt.Sprintf("%v; the tree may be partly written: mend the cause, then run backport undo to restore it to how it was before the port", e.Err)
+	}
+	return fmt.Sprintf("%v; the tree is unchanged", e.Err)
+}
+
+func (e *WriteError) Unwrap() error { return e.Err }
+
+func listPaths(paths []string) string {
+	const most = 10
+	if len(paths) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(paths[:most], ", "), len(paths)-most)
+	}
+	return strings.Join(paths, ", ")
+}

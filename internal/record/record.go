@@ -1,0 +1,104 @@
+// Package record writes a port to a tree all or nothing, and remembers it so
+// that it can be shown and undone. docs/records.md describes the stored format.
+package record
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"backport/internal/port"
+	"backport/patch"
+)
+
+// Version is the stored format's version. An added optional field keeps it.
+const Version = 1
+
+// A Record is what one port did. Patches are kept byte for byte, but without
+// File.Whole; in other fields, text that is not UTF-8 is not.
+type Record struct {
+	Version   int            `json:"version"`              // set by Apply
+	Time      time.Time      `json:"time"`                 // set by Apply if it is zero
+	Fix       string         `json:"fix"`                  // the argument that named the fix
+	Upstream  string         `json:"upstream,omitempty"`   // the upstream clone
+	Base      string         `json:"base,omitempty"`       // HEAD at the time
+	RuleFiles []string       `json:"rule_files,omitempty"` // those given by --rules
+	From      int            `json:"from,omitempty"`       // the fix's release
+	Plan      port.Plan      `json:"plan"`                 // its Changes are not loaded: see View.Changes
+	Patches   []*patch.Patch `json:"patches"`
+
+	number int // its place in the stack, from 1
+}
+
+func (r *Record) encode() ([]byte, error) {
+	stored := *r
+	stored.Patches = mapText(r.Patches, escape)
+	return json.Marshal(stored)
+}
+
+// errNewer stands apart from damage, for which deleting the file is the remedy.
+var errNewer = errors.New("was written by a newer backport; upgrade to read it")
+
+func decode(data []byte) (*Record, error) {
+	var r Record
+	err := json.Unmarshal(data, &r) // goes on past a field whose type has changed
+	switch {
+	case r.Version > Version:
+		return nil, fmt.Errorf("%w (its format is %d, and this one reads %d)", errNewer, r.Version, Version)
+	case err != nil:
+		return nil, err
+	case r.Version < 1:
+		return nil, errors.New("it has no version")
+	case slices.ContainsFunc(r.Patches, func(p *patch.Patch) bool { return p == nil || slices.Contains(p.Files, nil) }):
+		return nil, errors.New("a patch or a file is null")
+	}
+	r.Patches = mapText(r.Patches, func(s string) string {
+		encoded, escaped := strings.CutPrefix(s, escapeMark)
+		if !escaped {
+			return s
+		}
+		raw, decodeErr := base64.StdEncoding.DecodeString(encoded)
+		err = errors.Join(err, decodeErr)
+		return string(raw)
+	})
+	return &r, err
+}
+
+// escapeMark opens a string stored in base64, as JSON can hold only UTF-8.
+const escapeMark = "\x00"
+
+func escape(s string) string {
+	if utf8.ValidString(s) && !strings.HasPrefix(s, escapeMark) {
+		return s
+	}
+	return escapeMark + base64.StdEncoding.EncodeToString([]byte(s))
+}
+
+// mapText returns a copy of patches with f applied to all free text, and
+// without the whole files.
+func mapText(patches []*patch.Patch, f func(string) string) []*patch.Patch {
+	patches = slices.Clone(patches)
+	for i, original := range patches {
+		p := *original
+		p.Author, p.Subject, p.Body, p.Files = f(p.Author), f(p.Subject), f(p.Body), slices.Clone(p.Files)
+		for j, original := range p.Files {
+			file := *original
+			file.OldPath, file.NewPath, file.Hunks, file.Whole = f(file.OldPath), f(file.NewPath), slices.Clone(file.Hunks), nil
+			for k := range file.Hunks {
+				hunk := &file.Hunks[k]
+				hunk.Section, hunk.Lines = f(hunk.Section), slices.Clone(hunk.Lines)
+				for l := range hunk.Lines {
+					hunk.Lines[l].Text = f(hunk.Lines[l].Text)
+				}
+			}
+			p.Files[j] = &file
+		}
+		patches[i] = &p
+	}
+	return patches
+}

@@ -1,0 +1,148 @@
+package record
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"backport/internal/tree"
+	"backport/patch"
+)
+
+// permBits are the bits of a mode that chmod sets.
+const permBits = fs.ModePerm | fs.ModeSetuid | fs.ModeSetgid | fs.ModeSticky
+
+// A side is the tree before a port, or after it.
+type side bool
+
+const before, after side = false, true
+
+func (e entry) at(s side) *tree.File {
+	if s == after {
+		return e.After
+	}
+	return e.Before
+}
+
+// A move is the work left to bring the tree to one side of a journal.
+type move struct {
+	side      side
+	steps     []step
+	dirs      map[string]tree.Kind // what is now at each directory that a written file needs
+	displaced []string             // directories, empty after the deletions, that give way to files
+	arrived   []string             // files that are on that side already
+	edited    []string             // files that are on neither side; they get no step
+	blocked   []string             // files, not the journal's, that stand in the way of one that gets no step
+}
+
+// A step writes or deletes one file.
+type step struct {
+	index    int // in the journal
+	path     string
+	from, to *tree.File
+	perm     fs.FileMode // from's permissions
+}
+
+// survey compares the tree with a journal. It writes nothing.
+func survey(root string, j *journal, to side) (*move, error) {
+	m, disk := &move{side: to, dirs: map[string]tree.Kind{}}, tree.Dir(root)
+	deleted := map[string]bool{}
+	var steps []step
+	for i, file := range j.Files {
+		current, err := disk.Read(file.Path)
+		switch {
+		case err != nil:
+			return nil, err
+		case same(current, file.at(to)):
+			m.arrived = append(m.arrived, file.Path)
+			continue
+		case !same(current, file.at(!to)):
+			m.edited = append(m.edited, file.Path)
+			continue
+		}
+		next := step{index: i, path: file.Path, from: current, to: file.at(to)}
+		if current != nil {
+			if err := disk.CheckPresent(file.Path); err != nil {
+				return nil, err
+			}
+			info, err := os.Lstat(filepath.Join(root, file.Path))
+			if err != nil {
+				return nil, err
+			}
+			next.perm = info.Mode() & permBits
+		}
+		steps, deleted[file.Path] = append(steps, next), next.to == nil
+	}
+	for _, step := range steps {
+		obstacles, err := m.obstacles(root, step, deleted)
+		if err != nil {
+			return nil, err
+		}
+		if m.blocked = append(m.blocked, obstacles...); len(obstacles) == 0 {
+			m.steps = append(m.steps, step)
+		}
+	}
+	slices.Sort(m.blocked)
+	m.blocked = slices.Compact(m.blocked)
+	return m, nil
+}
+
+// obstacles returns the files that stay, and stand where a step needs a
+// directory or lie in a directory where it needs a file. It fills in m.dirs
+// and m.displaced on the way.
+func (m *move) obstacles(root string, s step, deleted map[string]bool) ([]string, error) {
+	if s.to == nil {
+		return nil, nil
+	}
+	parent := tree.Directory
+	for _, dir := range ancestors(s.path) {
+		kind, known := m.dirs[dir]
+		if !known && parent == tree.Directory {
+			kind = kindAt(root, dir)
+		}
+		if m.dirs[dir], parent = kind, kind; kind == tree.Regular && !deleted[dir] {
+			return []string{dir}, nil
+		}
+	}
+	if s.from != nil || parent != tree.Directory || kindAt(root, s.path) != tree.Directory {
+		return nil, nil
+	}
+	var obstacles []string
+	err := filepath.WalkDir(filepath.Join(root, s.path), func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		name = s.path + filepath.ToSlash(name[len(filepath.Join(root, s.path)):])
+		if entry.IsDir() {
+			m.displaced = append(m.displaced, name)
+		} else if !deleted[name] {
+			obstacles = append(obstacles, name)
+		}
+		return nil
+	})
+	return obstacles, err
+}
+
+// kindAt returns Absent, Directory, or Regular for anything else. What cannot
+// be looked at is Absent: writing there fails, with the cause.
+func kindAt(root, name string) tree.Kind {
+	switch info, err := os.Lstat(filepath.Join(root, name)); {
+	case err != nil:
+		return tree.Absent
+	case info.IsDir():
+		return tree.Directory
+	}
+	return tree.Regular
+}
+
+func same(a, b *tree.File) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	if runtime.GOOS == "windows" { // which has no executable bit
+		return a.Data == b.Data && (a.Mode == patch.Symlink) == (b.Mode == patch.Symlink)
+	}
+	return *a == *b
+}
