@@ -1,0 +1,168 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"backport/internal/text"
+)
+
+// A Pattern is what a rewrite or a warning looks for.
+type Pattern struct {
+	Match string
+	In    Scope
+	Constraints
+	IfExists     []string // paths, perhaps with holes, that the tree must all have
+	UnlessExists []string // paths of which it must have none
+	Since        int      // holds only for fixes from this release on
+
+	holes []hole
+	words []string // literal words that every match contains
+}
+
+// A Scope is the part of a file that a pattern sees.
+type Scope string
+
+// The scopes. The zero value means InCode.
+const (
+	InCode    Scope = "code"
+	InComment Scope = "comment"
+	InString  Scope = "string"
+)
+
+func (s Scope) isProse() bool { return s == InComment || s == InString }
+
+// maxElements bounds the tokens and holes of a pattern.
+const maxElements = 1000
+
+// An element is one step of a pattern: a token, or a hole.
+type element struct {
+	hole           *hole
+	text           string // the token, if there is no hole
+	prefix, suffix string // what a word hole is joined to, as in log_:[[level]]
+	joined         bool   // no space parts it from the element before
+	enclosed       bool   // the pattern has brackets around it
+}
+
+func (p *Pattern) prepare() *keyError {
+	if p.In != "" && p.In != InCode && !p.In.isProse() {
+		return badKey("in", "in is %q; use %s, %s or %s", p.In, InCode, InComment, InString)
+	}
+	var err error
+	if p.holes, err = findHoles(p.Match); err != nil {
+		return badKey("match", "match: %v", err)
+	}
+	p.words = nil
+	for _, literal := range literals(p.Match, p.holes) {
+		for _, token := range text.Lex(text.Plain, literal) {
+			if token.Kind == text.Word {
+				p.words = append(p.words, token.Text)
+			}
+		}
+	}
+	return firstError(p.bind(p.holes),
+		checkTemplates("if_exists", p.holes, p.IfExists...), checkPaths("if_exists", p.IfExists...),
+		checkTemplates("unless_exists", p.holes, p.UnlessExists...), checkPaths("unless_exists", p.UnlessExists...))
+}
+
+// compile reports a pattern that could never match as its author meant.
+func (p *Pattern) compile(language text.Language) *keyError {
+	elements, err := p.elements(language)
+	if err != nil {
+		return err
+	}
+	for i, e := range elements {
+		switch {
+		case e.hole == nil:
+		case e.hole.form == pathForm:
+			return badKey("match", ":[%s:path] belongs in a replacement or a path, not in match", e.hole.name)
+		case i > 0 && e.stretches() && elements[i-1].stretches() && !p.In.isProse():
+			return badKey("match", "match has nothing between the holes %q and %q", elements[i-1].hole.name, e.hole.name)
+		}
+	}
+	if !slices.ContainsFunc(elements, func(e element) bool { return e.text+e.prefix+e.suffix != "" || p.constrains(e.hole.name) }) {
+		return badKey("match", "match needs some text besides holes")
+	}
+	return p.Constraints.compile()
+}
+
+// stretches reports whether the element can take several tokens.
+func (e element) stretches() bool { return e.hole != nil && e.hole.form != wordForm }
+
+// elements splits the pattern as a file of the language would be split.
+func (p *Pattern) elements(language text.Language) ([]element, *keyError) {
+	masked := []byte(p.Match)
+	for _, h := range p.holes {
+		mask := " "
+		if h.form == wordForm {
+			mask = "_"
+		}
+		copy(masked[h.Start:], strings.Repeat(mask, h.Len()))
+	}
+	var tokens []text.Token
+	if p.In.isProse() {
+		tokens = text.Lex(text.Plain, string(masked))
+	} else {
+		lexed := text.Lex(language, string(masked))
+		if slices.ContainsFunc(lexed, func(t text.Token) bool { return t.Kind == text.Comment }) {
+			return nil, badKey("match", `match holds a comment, which code never matches; use in = "comment" and leave out the comment's marks`)
+		}
+		tokens = codeTokens(string(masked), lexed)
+	}
+	if len(tokens)+len(p.holes) > maxElements {
+		return nil, badKey("match", "match has more than %d tokens", maxElements)
+	}
+	var elements []element
+	end := -1
+	add := func(e element, at Span) {
+		e.joined, end = at.Start == end, at.End
+		elements = append(elements, e)
+	}
+	holes := p.holes
+	for _, token := range append(tokens, text.Token{Start: len(masked)}) {
+		for ; len(holes) > 0 && holes[0].End <= token.Start; holes = holes[1:] {
+			add(element{hole: &holes[0]}, holes[0].Span)
+		}
+		e := element{text: token.Text}
+		if len(holes) > 0 && holes[0].Start < token.End() {
+			if token.Kind != text.Word {
+				return nil, badKey("match", `the hole %q is inside a string; use in = "string", or a hole for the whole string with where`, holes[0].name)
+			}
+			if len(holes) > 1 && holes[1].Start < token.End() {
+				return nil, badKey("match", "the holes %q and %q are in one word", holes[0].name, holes[1].name)
+			}
+			e = element{hole: &holes[0], prefix: p.Match[token.Start:holes[0].Start], suffix: p.Match[holes[0].End:token.End()]}
+			holes = holes[1:]
+		}
+		if token.Text != "" {
+			add(e, Span{Start: token.Start, End: token.End()})
+		}
+	}
+	markEnclosed(elements)
+	return elements, nil
+}
+
+func markEnclosed(elements []element) {
+	var open []int
+	for i, e := range elements {
+		if isOpener(e.text) {
+			open = append(open, i)
+		} else if isCloser(e.text) && len(open) > 0 {
+			for k := open[len(open)-1] + 1; k < i; k++ {
+				elements[k].enclosed = true
+			}
+			open = open[:len(open)-1]
+		}
+	}
+}
+
+// language guesses what the rule's files are written in, for its examples.
+func (c *Common) language() text.Language {
+	for _, glob := range c.Files {
+		if dot := strings.LastIndexByte(glob, '.'); dot > strings.LastIndexByte(glob, '/') {
+			extension, _, _ := strings.Cut(strings.Trim(glob[dot+1:], "{}"), ",")
+			return text.LanguageOf("example." + extension)
+		}
+	}
+	return text.C
+}

@@ -1,0 +1,224 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// A field ties a TOML key to the Go value that holds it. Reading and writing
+// rule files share these tables.
+type field struct {
+	key      string
+	value    any // a pointer
+	presence presence
+}
+
+type presence int
+
+const (
+	optional presence = iota
+	required          // present and not empty
+	stated            // present, perhaps empty
+)
+
+// kinds makes an empty rule of each kind.
+var kinds = []func() Rule{
+	func() Rule { return new(Move) }, func() Rule { return new(Rewrite) }, func() Rule { return new(Drop) },
+	func() Rule { return new(Warn) }, func() Rule { return new(Generated) }, func() Rule { return new(List) },
+	func() Rule { return new(Tests) },
+}
+
+func (c *Common) with(name, why, files presence, own ...field) []field {
+	return append([]field{
+		{"name", &c.Name, name}, {"why", &c.Why, why}, {"disabled", &c.Disabled, optional},
+		{"files", &c.Files, files}, {"except", &c.Except, optional},
+	}, own...)
+}
+
+func (m *Move) fields() []field {
+	return m.with(optional, optional, optional,
+		field{"from", &m.From, required}, field{"to", &m.To, required},
+		field{"where", &m.Where, optional}, field{"where_not", &m.WhereNot, optional},
+		field{"examples", &m.Examples, optional})
+}
+
+func (p *Pattern) keys() []field {
+	return []field{
+		{"in", (*string)(&p.In), optional}, {"match", &p.Match, required},
+		{"where", &p.Where, optional}, {"where_not", &p.WhereNot, optional},
+		{"if_exists", &p.IfExists, optional}, {"unless_exists", &p.UnlessExists, optional},
+		{"since", &p.Since, optional},
+	}
+}
+
+func (r *Rewrite) fields() []field {
+	return append(r.with(required, optional, optional, r.keys()...),
+		field{"replace", &r.Replace, stated}, field{"imports", &r.Imports, optional},
+		field{"look", &r.Look, optional}, field{"required", &r.Required, optional},
+		field{"examples", &r.Examples, optional})
+}
+
+func (w *Warn) fields() []field {
+	return append(w.with(required, optional, optional, w.keys()...),
+		field{"examples", &w.Examples, optional}, field{"counterexamples", &w.Counterexamples, optional})
+}
+
+func (d *Drop) fields() []field {
+	return d.with(required, optional, optional, field{"when", (*string)(&d.When), required})
+}
+
+func (g *Generated) fields() []field {
+	return g.with(required, optional, optional,
+		field{"from", &g.From, required}, field{"file", &g.File, required}, field{"command", &g.Command, optional})
+}
+
+func (l *List) fields() []field  { return l.with(required, optional, required) }
+func (t *Tests) fields() []field { return t.with(required, optional, required) }
+
+func (d *Drop) prepare() *keyError {
+	if !slices.Contains([]When{AlreadyApplied, FileAbsent, ContextAbsent, Always}, d.When) {
+		return badKey("when", "when is %q; use %s, %s, %s or %s", d.When, AlreadyApplied, FileAbsent, ContextAbsent, Always)
+	}
+	if d.When == Always && len(d.Files)+len(d.Except) == 0 {
+		return badKey("when", `when = "always" needs files, or it would drop every change`)
+	}
+	return nil
+}
+
+func (g *Generated) prepare() *keyError {
+	return firstError(checkGlobs("from", g.From...), checkPaths("file", g.File))
+}
+
+func (*List) prepare() *keyError  { return nil }
+func (*Tests) prepare() *keyError { return nil }
+
+// A keyError is a fault in a table. Its key is "" if no one key is to blame.
+type keyError struct{ key, cause string }
+
+func badKey(key, format string, args ...any) *keyError {
+	return &keyError{key, fmt.Sprintf(format, args...)}
+}
+
+func firstError(errs ...*keyError) *keyError { return cmp.Or(errs...) }
+
+func checkPaths(key string, paths ...string) *keyError {
+	for _, path := range paths {
+		if !isInside(path) {
+			return badKey(key, `%s has %q: a path starts at the tree's root, with no "." or ".." part and no slash at either end`, key, path)
+		}
+	}
+	return nil
+}
+
+func checkGlobs(key string, globs ...string) *keyError {
+	for _, glob := range globs {
+		if !doublestar.ValidatePattern(glob) {
+			return badKey(key, "%s has the malformed glob %q", key, glob)
+		}
+	}
+	return checkPaths(key, globs...)
+}
+
+// decode stores a table's values in fields, and refuses any other key.
+func decode(table map[string]any, fields []field) *keyError {
+	known := 0
+	var wrong *keyError
+	for _, f := range fields {
+		if value, present := table[f.key]; present {
+			known++
+			if want := store(f.value, value); want != "" && wrong == nil {
+				wrong = badKey(f.key, "%s must be %s", f.key, want)
+			}
+		}
+	}
+	if known == len(table) {
+		return wrong
+	}
+	var keys []string
+	for _, f := range fields {
+		keys = append(keys, f.key)
+	}
+	unknown := slices.DeleteFunc(slices.Sorted(maps.Keys(table)), func(key string) bool { return slices.Contains(keys, key) })[0]
+	return badKey(unknown, "unknown key %q; the keys here are %s", unknown, strings.Join(keys, ", "))
+}
+
+func checkPresence(table map[string]any, fields []field) *keyError {
+	for _, f := range fields {
+		if _, present := table[f.key]; !present && f.presence != optional {
+			return badKey("", "the key %q is missing", f.key)
+		}
+		if f.presence == required && f.isEmpty() {
+			return badKey(f.key, "%s is empty", f.key)
+		}
+	}
+	return nil
+}
+
+// store converts a TOML value into *into. If the type is wrong, it describes
+// the right one. One item may stand for a list of one.
+func store(into, value any) (want string) {
+	ok := false
+	switch into := into.(type) {
+	case *string:
+		*into, ok = value.(string)
+		want = "a string"
+	case *bool:
+		*into, ok = value.(bool)
+		want = "true or false"
+	case *int:
+		number, _ := value.(int64)
+		*into, ok = int(number), 0 < number && number <= maxRelease
+		want = fmt.Sprintf("a number from 1 to %d", maxRelease)
+	case *[]string:
+		*into, ok = listOf[string](value)
+		want = "a string or a list of strings"
+	case *[]map[string]any:
+		*into, ok = listOf[map[string]any](value)
+		want = "a table or a list of tables"
+	case *[]Example:
+		var pairs [][]any
+		if _, isList := value.([]any); isList {
+			pairs, ok = listOf[[]any](value)
+		}
+		for _, pair := range pairs {
+			sides, _ := listOf[string](pair)
+			if ok = ok && len(sides) == 2; ok {
+				*into = append(*into, Example{sides[0], sides[1]})
+			}
+		}
+		want = `a list of pairs, such as [["before", "after"]]`
+	case *map[string]string:
+		var table map[string]any
+		table, ok = value.(map[string]any)
+		*into = map[string]string{}
+		for name, item := range table {
+			expression, isString := item.(string)
+			(*into)[name], ok = expression, ok && isString
+		}
+		want = `a table of strings, such as { name = "[a-z]+" }`
+	}
+	if ok {
+		return ""
+	}
+	return want
+}
+
+func listOf[T any](value any) ([]T, bool) {
+	items, isList := value.([]any)
+	if !isList {
+		items = []any{value}
+	}
+	list := make([]T, len(items))
+	for i, item := range items {
+		var ok bool
+		if list[i], ok = item.(T); !ok {
+			return nil, false
+		}
+	}
+	return list, true
+}
