@@ -1,0 +1,33 @@
+package patch
+
+import (
+	"crypto/sha1"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"hash"
+	"strings"
+)
+
+// minHash is the shortest abbreviation of a hash that git writes.
+const minHash = 4
+
+// BlobMatches reports whether id, which may be abbreviated, is git's SHA-1 or
+// SHA-256 hash of a file that holds data. An empty or all-zero id never is.
+func BlobMatches(id, data string) bool {
+	id = strings.ToLower(id)
+	return isHash(id) && (strings.HasPrefix(blobID(sha1.New(), data), id) || strings.HasPrefix(blobID(sha256.New(), data), id))
+}
+
+func blobID(h hash.Hash, data string) string {
+	fmt.Fprintf(h, "blob %d\x00%s", len(data), data)
+	return hex.EncodeToString(h.Sum(nil))
+}
+
+func isHex(id string) bool { return len(id) >= minHash && strings.Trim(id, "0123456789abcdef") == "" }
+
+// isHash reports whether id names an object; all zeros stand for none.
+func isHash(id string) bool { return isHex(id) && strings.Trim(id, "0") != "" }
+
+// isEmptyBlob reports whether id stands for an empty file or for none.
+func isEmptyBlob(id string) bool { return !isHash(id) || BlobMatches(id, "") }

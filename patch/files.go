@@ -1,0 +1,138 @@
+package patch
+
+import (
+	"strings"
+)
+
+const mergeAdvice = "use the diff against one parent, as from git show -m --first-parent"
+
+var normalCommand = pattern(`^\d+(,\d+)?[acd]\d+(,\d+)?$`)
+
+// A parser reads file entries from an input.
+type parser struct {
+	input
+	at   int  // the next line to read
+	crlf bool // the current entry gained a CR on each line when it was saved
+}
+
+// startsFile reports whether line i opens a file's entry, usable or not.
+func (in input) startsFile(i int) bool {
+	return in.has(i, "diff --git ", "diff --cc ", "diff --combined ") || in.startsNames(i) ||
+		in.has(i, "diff ") && (in.startsNames(i+1) || in.isBinaryNote(i+1))
+}
+
+// startsNames reports whether lines i and i+1 are a "---" and a "+++" line.
+func (in input) startsNames(i int) bool { return in.has(i, "--- ") && in.has(i+1, "+++ ") }
+
+func (in input) startsHunk(i int) bool { return in.has(i, "@@ -") }
+
+// isHunkLike reports whether line i could be a line of a hunk.
+func (in input) isHunkLike(i int) bool { return in.isFilled(i) && in.has(i, " ", "+", "-", `\`) }
+
+// isSignature reports whether line i opens a mail's signature, rather than
+// removing a line.
+func (in input) isSignature(i int) bool {
+	line := in.line(i)
+	return (line == "-- " || line == "--") && in.isFilled(i+1) && !in.isHunkLike(i+1) &&
+		!in.startsFile(i+1) && !in.startsHunk(i+1)
+}
+
+// readFiles reads every file entry of the input. A commit's diff is in one
+// piece, so text within it means that the first entries may be a quotation.
+func readFiles(in input, isCommit bool) ([]*File, error) {
+	p := parser{input: in}
+	var entries []*entry
+	for {
+		start := p.at
+		p.at = p.find(start, func(in input, i int) bool { return in.startsFile(i) || in.isBinaryNote(i) })
+		if err := p.checkGap(start, len(entries) > 0); err != nil {
+			return nil, err
+		}
+		if p.at == len(p.lines) {
+			return resolveNames(entries), nil
+		}
+		if prose := p.find(start, input.isFilled); isCommit && len(entries) > 0 && prose < p.at &&
+			p.find(start, input.isSignature) != prose {
+			return nil, p.errorf(prose, "text between the diffs of one commit; if the message quotes a diff, indent or delete the quotation")
+		}
+		e, err := p.readEntry()
+		if err != nil {
+			return nil, err
+		}
+		entries = append(entries, e)
+	}
+}
+
+// checkGap makes sure that the lines from start to the next entry hold no change.
+func (p *parser) checkGap(start int, afterEntry bool) error {
+	nearHunk := afterEntry // until a signature or a paragraph of prose
+	for i := start; i < p.at; i++ {
+		if cause := p.unusable(i); cause != "" {
+			return p.errorf(i, "%s", cause)
+		}
+		switch {
+		case !nearHunk || p.isBlank(i):
+		case p.isSignature(i), p.has(i, "-----"), p.isBlank(i-1) && !p.isHunkLike(i):
+			nearHunk = false
+		case p.has(i, "diff -"), p.has(i, "--- ") && i+1 == len(p.lines):
+			return p.errorf(i, "this header has no diff below it: the patch is cut short or damaged")
+		case p.has(i, "+", "-") || i == start && p.isHunkLike(i):
+			return p.errorf(i, `this line belongs to no hunk: the counts in the "@@" line above are too small, or a line was wrapped`)
+		}
+	}
+	return nil
+}
+
+// unusable says why line i, which is outside any entry, cannot be skipped.
+func (in input) unusable(i int) string {
+	switch line := in.line(i); {
+	case in.startsHunk(i):
+		return `this hunk belongs to no file: its "---" and "+++" lines are missing, or the hunk above is damaged`
+	case in.has(i, "@@@ -"):
+		return "this is a merge's combined diff; " + mergeAdvice
+	case in.has(i, "*** ") && in.has(i+1, "--- "), in.has(i+1, "< ", "> ") && normalCommand().MatchString(line):
+		return "this diff is not in the unified format; make it with diff -u"
+	case in.has(i, "Only in ") && strings.Contains(line, ": "):
+		return `"Only in" names a file but leaves out its content; make the diff with diff -ruN, or delete this line`
+	case in.has(i, "Files ", "Symbolic links ") && strings.HasSuffix(line, " differ"),
+		in.has(i, "File ") && strings.Contains(line, " while file "),
+		in.has(i, "Submodule ") && strings.Contains(line, "..") && strings.HasSuffix(line, ":"),
+		in.has(i, "Cannot display: ", "Property changes on: ", "* Unmerged path "),
+		line == "GIT binary patch":
+		return "this line reports a change that the diff does not hold; make the diff with git diff --binary, or delete this line"
+	}
+	return ""
+}
+
+// readEntry reads the file entry that starts at the current line.
+func (p *parser) readEntry() (*entry, error) {
+	start := p.at
+	p.crlf = strings.HasSuffix(p.lines[start], "\r\n")
+	e := &entry{File: File{Op: Modify, Line: p.offset + start + 1}}
+	var err error
+	switch {
+	case p.has(start, "diff --cc ", "diff --combined "):
+		return nil, p.errorf(start, "this is a merge's combined diff; %s", mergeAdvice)
+	case p.has(start, "diff --git "):
+		err = p.readGitEntry(e)
+	default:
+		err = p.readPlainEntry(e)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, hunk := range e.Hunks {
+		for _, line := range hunk.Lines {
+			if e.Op == Add && line.Kind != Added || e.Op == Delete && line.Kind != Removed {
+				return nil, p.errorf(start, "the header says to %s the file, but a hunk has %q lines", e.Op, line.Kind)
+			}
+		}
+	}
+	switch {
+	case e.old == "" && e.Op != Add, e.new == "" && e.Op != Delete, e.old == "" && e.new == "":
+		return nil, p.errorf(start, "cannot tell the file's name from this header")
+	case max(len(e.old), len(e.new)) > MaxPathLength:
+		return nil, p.errorf(start, "the file's name is longer than the limit of %d bytes", MaxPathLength)
+	}
+	return e, nil
+}

@@ -1,0 +1,193 @@
+package patch
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+)
+
+// readGitEntry reads an entry that opens with "diff --git".
+func (p *parser) readGitEntry(e *entry) error {
+	start := p.at
+	e.old, e.new = splitNames(strings.TrimPrefix(p.line(start), "diff --git "), " ")
+	needsContent, err := p.readGitFields(e)
+	if err != nil {
+		return err
+	}
+	switch {
+	case p.startsNames(p.at):
+		return p.readUnified(e)
+	case p.line(p.at) == "GIT binary patch":
+		return p.readBinary(e)
+	case p.isBinaryNote(p.at):
+		e.Binary = &Binary{}
+		p.at++
+	case needsContent || e.Op == Modify && e.OldMode == e.NewMode:
+		return p.errorf(start, "this header has no diff below it: the patch is cut short, wrapped, or made with an option such as -D or -w")
+	}
+	return nil
+}
+
+// readGitFields reads the lines between "diff --git" and the content, and
+// reports whether they say that the content changes.
+func (p *parser) readGitFields(e *entry) (changes bool, err error) {
+	start := p.at
+	var from, to string
+	for p.at++; ; p.at++ {
+		var value string
+		is := func(key string) (ok bool) {
+			value, ok = strings.CutPrefix(p.line(p.at), key+" ")
+			return ok
+		}
+		valid := true
+		switch {
+		case is("old mode"):
+			e.OldMode, valid = parseMode(value)
+		case is("new mode"):
+			e.NewMode, valid = parseMode(value)
+		case is("new file mode"):
+			e.Op = Add
+			e.NewMode, valid = parseMode(value)
+		case is("deleted file mode"):
+			e.Op = Delete
+			e.OldMode, valid = parseMode(value)
+		case is("rename from"):
+			e.Op, from = Rename, unquote(value)
+		case is("copy from"):
+			e.Op, from = Copy, unquote(value)
+		case is("rename to"), is("copy to"):
+			to = unquote(value)
+		case is("similarity index"), is("dissimilarity index"):
+			changes = changes || value != "100%"
+		case is("index"):
+			valid = e.takeIndex(value)
+			changes = e.OldID != e.NewID && (!isEmptyBlob(e.OldID) || !isEmptyBlob(e.NewID))
+		default:
+			moves := e.Op == Rename || e.Op == Copy
+			if moves != (from != "") || moves != (to != "") ||
+				e.Op != Add && e.Op != Delete && (e.OldMode == 0) != (e.NewMode == 0) {
+				return false, p.errorf(start, "this header is incomplete: the patch is cut short or damaged")
+			}
+			if moves {
+				e.old, e.new, e.exact = from, to, true
+			}
+			return changes, nil
+		}
+		if !valid {
+			return false, p.errorf(p.at, "damaged header line %.80q", p.line(p.at))
+		}
+	}
+}
+
+// takeIndex reads "old..new", and the mode that follows if it does not change.
+func (e *entry) takeIndex(value string) bool {
+	ids, mode, hasMode := strings.Cut(strings.TrimSpace(value), " ")
+	e.OldID, e.NewID, _ = strings.Cut(ids, "..")
+	valid := isHex(e.OldID) && isHex(e.NewID)
+	if hasMode && valid && e.Op != Add && e.Op != Delete && e.OldMode == 0 {
+		e.OldMode, valid = parseMode(mode)
+		e.NewMode = e.OldMode
+	}
+	return valid
+}
+
+// parseMode reads a mode, of whose permissions git keeps the owner's x alone.
+func parseMode(value string) (Mode, bool) {
+	number, err := strconv.ParseUint(strings.TrimSpace(value), 8, 32)
+	switch mode := Mode(number); {
+	case err != nil:
+		return 0, false
+	case mode&^0o777 != Regular&^0o777:
+		return mode, mode == Symlink || mode == Submodule
+	case mode&0o100 != 0:
+		return Executable, true
+	}
+	return Regular, true
+}
+
+// readPlainEntry reads an entry of diff -u, of Mercurial or of a webrev.
+func (p *parser) readPlainEntry(e *entry) error {
+	command := ""
+	if p.has(p.at, "diff ") {
+		command = p.line(p.at)
+		p.at++
+	}
+	if p.startsNames(p.at) {
+		if err := p.readUnified(e); err != nil {
+			return err
+		}
+	} else {
+		e.takeBinaryNote(p.line(p.at))
+		p.at++
+	}
+	// Two names with no option before them are a webrev's, and differ in a rename.
+	if strings.HasPrefix(command, "diff a/") && e.Op == Modify && strings.HasPrefix(e.new, "b/") {
+		e.old, e.new, e.exact = strings.TrimPrefix(e.old, "a/"), e.new[len("b/"):], true
+		if e.old != e.new {
+			e.Op = Rename
+		}
+	}
+	return nil
+}
+
+// isBinaryNote reports whether line i says that a binary file changed.
+func (in input) isBinaryNote(i int) bool {
+	return in.has(i, "Binary files ") && strings.HasSuffix(in.line(i), " differ") ||
+		in.has(i, "Binary file ") && strings.HasSuffix(in.line(i), " has changed")
+}
+
+func (e *entry) takeBinaryNote(line string) {
+	e.Binary = &Binary{}
+	if name, ok := strings.CutPrefix(line, "Binary file "); ok {
+		e.old = strings.TrimSuffix(name, " has changed")
+		e.new, e.exact = e.old, true
+		return
+	}
+	e.old, e.new = splitNames(strings.TrimSuffix(strings.TrimPrefix(line, "Binary files "), " differ"), " and ")
+	if e.old == devNull {
+		e.Op, e.old = Add, ""
+	} else if e.new == devNull {
+		e.Op, e.new = Delete, ""
+	}
+}
+
+// readUnified reads the "---" and "+++" lines and the hunks below them.
+func (p *parser) readUnified(e *entry) error {
+	start := p.at
+	oldName, oldStamp := cutStamp(p.line(start)[len("--- "):])
+	newName, newStamp := cutStamp(p.line(start + 1)[len("+++ "):])
+	for p.at += 2; p.startsHunk(p.at); {
+		hunk, err := p.readHunk()
+		if err != nil {
+			return err
+		}
+		e.Hunks = append(e.Hunks, hunk)
+		if next := p.find(p.at, input.isFilled); p.startsHunk(next) {
+			p.at = next
+		}
+	}
+	if len(e.Hunks) == 0 {
+		return p.errorf(start+1, "no hunk follows this line: the patch is cut short or damaged")
+	}
+	op := e.Op
+	switch first := e.Hunks[0]; {
+	case oldName == devNull || first.OldStart == 0 && isAbsentStamp(oldStamp):
+		op = Add
+	case newName == devNull || first.NewStart == 0 && isAbsentStamp(newStamp):
+		op = Delete
+	}
+	agree := func(header, name string) bool {
+		return name == devNull || header == "" || header == name || e.exact && strings.HasSuffix(name, header)
+	}
+	if e.Op != Modify && e.Op != op || !agree(e.old, oldName) || !agree(e.new, newName) {
+		return p.errorf(start, `these "---" and "+++" lines disagree with the header above them`)
+	}
+	e.Op = op
+	if oldName != devNull {
+		e.old = cmp.Or(e.old, oldName)
+	}
+	if newName != devNull {
+		e.new = cmp.Or(e.new, newName)
+	}
+	return nil
+}

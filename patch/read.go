@@ -1,0 +1,112 @@
+package patch
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"backport/internal/text"
+)
+
+// The limits on an input. Read refuses one that is past any of them.
+const (
+	MaxSize       = 256 << 20 // bytes in the input, and in a binary file once expanded
+	MaxLines      = 5_000_000 // lines in the input
+	MaxLineLength = 16 << 20  // bytes in a line
+	MaxPathLength = 4096      // bytes in a file's name
+	MaxMailDepth  = 16        // mails and MIME parts within each other
+)
+
+// ErrNoDiff is the cause of the error for an input that changes no file.
+var ErrNoDiff = errors.New("no diff found")
+
+// Read returns the patches in data, in the order in which they apply. Each has
+// at least one file. The name is used in errors, which are all of type *Error.
+//
+// Text around a diff is ignored, but nothing that looks like a change is: a
+// damaged hunk, or a change in a form that Read cannot use, fails the whole
+// input.
+func Read(name string, data []byte) ([]*Patch, error) {
+	in, err := decode(name, data)
+	if err != nil {
+		return nil, err
+	}
+	patches, err := readAll(in)
+	if err == nil && len(patches) == 0 {
+		return nil, &Error{Name: name, Cause: explainNoDiff(in)}
+	}
+	return patches, err
+}
+
+// decode splits data into lines, heeding a byte order mark and the limits.
+func decode(name string, data []byte) (input, error) {
+	if len(data) > MaxSize {
+		return input{}, &Error{Name: name, Cause: fmt.Errorf("larger than the limit of %d MiB", MaxSize>>20)}
+	}
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return input{}, &Error{Name: name, Cause: err}
+	}
+	content := string(data)
+	if strings.Count(content, "\n") > MaxLines {
+		return input{}, &Error{Name: name, Cause: fmt.Errorf("longer than the limit of %d lines", MaxLines)}
+	}
+	in := input{name: name, lines: text.Lines(content)}
+	for i, line := range in.lines {
+		if len(line) > MaxLineLength {
+			return input{}, in.errorf(i, "the line is longer than the limit of %d MiB", MaxLineLength>>20)
+		}
+	}
+	return in, nil
+}
+
+// readAll reads a mailbox, or anything that a mail may hold.
+func readAll(in input) ([]*Patch, error) {
+	return readEach(in.split(input.startsMail), func(piece input) ([]*Patch, error) {
+		piece = piece.from(piece.find(0, input.isFilled))
+		if piece.startsMail(0) || piece.hasMailHeader() {
+			return readMail(piece)
+		}
+		return readText(piece, Patch{})
+	})
+}
+
+func readEach(pieces []input, read func(input) ([]*Patch, error)) ([]*Patch, error) {
+	var all []*Patch
+	for _, piece := range pieces {
+		patches, err := read(piece)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, patches...)
+	}
+	return all, nil
+}
+
+// explainNoDiff names what the input holds instead of a diff, where it can.
+func explainNoDiff(in input) error {
+	first := in.find(0, input.isFilled)
+	var hint string
+	switch content := strings.Join(in.lines, ""); {
+	case first == len(in.lines):
+		hint = "the input is empty"
+	case text.IsBinary(content):
+		hint = "this is not text; unpack it, or save it as UTF-8"
+	case strings.HasPrefix(text.Trim(in.line(first)), "<"):
+		hint = "this is a web page; save the raw patch instead"
+	case strings.Contains(content, "\x1b["):
+		hint = "it has colour codes; make the diff with --no-color"
+	case strings.Contains(content, "\r@@ -"):
+		hint = "its lines end in CR alone; save it with LF or CRLF"
+	case strings.Contains(content, "@@ -"):
+		hint = "its hunks are indented or quoted; each line must start in the first column"
+	case in.startsCommit(first) && in.has(first+1, "Merge:"):
+		hint = "this is a merge; " + mergeAdvice
+	default:
+		return ErrNoDiff
+	}
+	return fmt.Errorf("%w: %s", ErrNoDiff, hint)
+}
