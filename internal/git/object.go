@@ -75,7 +75,9 @@ func (r *Repo) Blob(id string) (string, error) {
 		return "", fmt.Errorf("blob %q %w", id, ErrMissing)
 	}
 	replies, err := r.ask(id)
-	if err != nil {
+	if err != nil && strings.Contains(err.Error(), "promisor") { // git died trying to fetch it
+		return "", fmt.Errorf("blob %s %w: %w", id, ErrMissing, err)
+	} else if err != nil {
 		return "", err
 	}
 	if err := r.expect(replies[0], "blob", id); err != nil {

@@ -91,7 +91,7 @@ func (x *Index) Find(c Commit) Match {
 const (
 	// sameSitting is how far apart one author's commits with one subject may be
 	// written, and still be taken for the same change.
-	sameSitting = 3 * 24 * time.Hour
+	sameSitting = 7 * 24 * time.Hour
 	// tellingWords is the length from which a subject identifies a change.
 	tellingWords = 5
 )

@@ -16,8 +16,9 @@ import (
 // A Disk is the tree of a directory. It follows no symbolic link, and has
 // nothing at a path that CheckPath refuses.
 //
-// In a git work tree, Named knows only the files in git's index. Those that a
-// sparse checkout leaves out are read from the repository; see CheckPresent.
+// In a git work tree, Named knows only the files in git's index and in
+// submodules. Those that a sparse checkout leaves out are read from the
+// repository; see CheckPresent.
 type Disk struct {
 	root    string
 	names   func() (map[string][]string, error) // paths by last element
@@ -142,7 +143,13 @@ func (d *Disk) listNames() (map[string][]string, error) {
 		return names, d.walk(".", add)
 	}
 	for entry := range indexEntries(index) {
-		add(entry.path)
+		if entry.fileMode() != patch.Submodule {
+			add(entry.path)
+		} else if kind, _ := d.Stat(entry.path); kind == Directory {
+			if err := d.walk(entry.path, add); err != nil {
+				return nil, err
+			}
+		}
 	}
 	return names, nil
 }

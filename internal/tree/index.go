@@ -27,7 +27,7 @@ func (d *Disk) readIndex() (string, error) {
 	if !exists(d.abs(".git")) {
 		return "", nil
 	}
-	return d.git("ls-files", "-z", "-t", "--stage", "--recurse-submodules")
+	return d.git("ls-files", "-z", "-t", "--stage")
 }
 
 type indexEntry struct {
@@ -67,7 +67,7 @@ func (d *Disk) listOmitted() (omitted, error) {
 	left := omitted{files: map[string]indexEntry{}, dirs: map[string][]string{}}
 	for entry := range indexEntries(index) {
 		switch {
-		case entry.mode == "160000":
+		case entry.fileMode() == patch.Submodule:
 			if !exists(d.abs(entry.path + "/.git")) {
 				left.submodules = append(left.submodules, entry.path)
 			}
