@@ -23,13 +23,19 @@ type Input struct {
 type document struct {
 	Input
 	language   text.Language
-	assumeTree bool   // take if_exists and unless_exists as met, for examples
+	assumeTree bool   // take conditions on the tree as met, for examples
 	starts     []int  // the offset of each line, and of the end
 	origin     []int  // for each line, the input's line that it came from
 	added      []bool // by line of the input
 	addedUpTo  []int  // for each line, how many added lines precede it
 	near       []string
 	streams    map[Scope]*stream
+	lookedUp   map[lookup]bool
+}
+
+type lookup struct {
+	pattern *Pattern
+	word    string
 }
 
 func newDocument(in Input, language text.Language) *document {
@@ -37,7 +43,7 @@ func newDocument(in Input, language text.Language) *document {
 	if !strings.HasSuffix(in.Text, "\n") && in.Text != "" {
 		lines++
 	}
-	d := &document{Input: in, language: language, added: make([]bool, lines)}
+	d := &document{Input: in, language: language, added: make([]bool, lines), lookedUp: map[lookup]bool{}}
 	origin := make([]int, lines)
 	for i := range origin {
 		origin[i] = i
@@ -109,23 +115,29 @@ func (d *document) find(rule *Common, p *Pattern) (s *stream, matches []match, g
 	return s, matches, gaveUp
 }
 
-func (p *Pattern) mayOccurIn(source string) bool {
-	return !slices.ContainsFunc(p.words, func(word string) bool { return !strings.Contains(source, word) })
-}
-
 // concerns reports whether a match touches an added line, in a tree for which
 // its rule holds.
 func (d *document) concerns(s *stream, p *Pattern, m match) bool {
 	if d.countAdded(d.linesOf(s.bytes(m.tokens))) == 0 {
 		return false
 	}
-	if d.assumeTree || len(p.IfExists)+len(p.UnlessExists) == 0 {
+	if d.assumeTree || len(p.IfExists)+len(p.UnlessExists)+len(p.UnlessWordIn) == 0 {
 		return true
 	}
 	values := m.values(s)
 	exists := func(path string) bool { return d.Tree != nil && isInside(path) && d.Tree.Exists(path) }
 	return !slices.ContainsFunc(fillAll(p.IfExists, values), func(path string) bool { return !exists(path) }) &&
-		!slices.ContainsFunc(fillAll(p.UnlessExists, values), exists)
+		!slices.ContainsFunc(fillAll(p.UnlessExists, values), exists) &&
+		!d.treeHasWord(p, fill(p.UnlessWord, values))
+}
+
+func (d *document) treeHasWord(p *Pattern, word string) bool {
+	found, asked := d.lookedUp[lookup{p, word}]
+	if !asked && d.Tree != nil && word != "" {
+		found = slices.ContainsFunc(p.UnlessWordIn, func(path string) bool { return literal{word, true, true}.occursIn(d.Tree.Content(path)) })
+		d.lookedUp[lookup{p, word}] = found
+	}
+	return found
 }
 
 // values returns the text that each hole took where it first stands.

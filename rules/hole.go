@@ -104,8 +104,8 @@ func checkTemplates(key string, bound []hole, templates ...string) *keyError {
 func fill(template string, values map[string]string) string {
 	holes, _ := findHoles(template)
 	var filled strings.Builder
-	for i, literal := range literals(template, holes) {
-		filled.WriteString(literal)
+	for i, part := range literals(template, holes) {
+		filled.WriteString(part)
 		if i == len(holes) {
 			break
 		}
@@ -138,6 +138,7 @@ type Constraints struct {
 type constraint struct {
 	key, hole string
 	want      bool
+	words     []string // if the expression is only a choice of words, which needs no compiling
 	regexp    func() (*regexp.Regexp, error)
 }
 
@@ -152,7 +153,7 @@ func (c *Constraints) bind(holes []hole) *keyError {
 			if !binds(holes, name) {
 				return badKey(group.key, "%s names the hole %q, which the pattern does not bind", group.key, name)
 			}
-			c.compiled = append(c.compiled, constraint{group.key, name, group.key == "where", sync.OnceValues(func() (*regexp.Regexp, error) {
+			c.compiled = append(c.compiled, constraint{group.key, name, group.key == "where", choices(group.expressions[name]), sync.OnceValues(func() (*regexp.Regexp, error) {
 				// Alone first: wrapping would make "a)(b" valid.
 				if _, err := regexp.Compile(group.expressions[name]); err != nil {
 					return nil, err
@@ -183,7 +184,11 @@ func (c *Constraints) allow(hole, value string) bool {
 		if constraint.hole != hole {
 			continue
 		}
-		if expression, err := constraint.regexp(); err != nil || expression.MatchString(value) != constraint.want {
+		if constraint.words != nil {
+			if slices.Contains(constraint.words, value) != constraint.want {
+				return false
+			}
+		} else if expression, err := constraint.regexp(); err != nil || expression.MatchString(value) != constraint.want {
 			return false
 		}
 	}

@@ -8,8 +8,11 @@ import (
 	"sync"
 )
 
+// maxPathSize bounds a path pattern or a glob.
+const maxPathSize = 4096
+
 // A Move says where the target keeps upstream's files. In From, :[x] takes any
-// part of a path and :[[x]] a part with no slash.
+// part of a path, :[[x]] a part with no slash, and {a,b} either a or b.
 type Move struct {
 	Common
 	From string
@@ -18,7 +21,7 @@ type Move struct {
 	Examples []Example // a path, and one of the paths that the move gives
 
 	holes    []hole
-	literals []string
+	literals []string // text that every matching path contains
 	regexp   func() *regexp.Regexp
 }
 
@@ -51,8 +54,8 @@ func (m *Move) prepare() *keyError {
 	if m.holes, err = findHoles(m.From); err != nil {
 		return badKey("from", "from: %v", err)
 	}
-	if len(m.holes) > maxElements {
-		return badKey("from", "from has more than %d holes", maxElements)
+	if len(m.From) > maxPathSize {
+		return badKey("from", "from is longer than %d bytes", maxPathSize)
 	}
 	if slices.ContainsFunc(m.holes, func(h hole) bool { return h.form != anyForm && h.form != wordForm }) {
 		return badKey("from", "from takes only the holes :[x] and :[[x]]")
@@ -60,19 +63,23 @@ func (m *Move) prepare() *keyError {
 	if strings.Contains(m.From, "*") {
 		return badKey("from", "from takes holes, not globs: write :[rest] for ** and :[[name]] for *")
 	}
-	m.literals = literals(m.From, m.holes)
-	m.regexp = sync.OnceValue(func() *regexp.Regexp {
-		expression := "(?s)^" + regexp.QuoteMeta(m.literals[0])
-		for i, h := range m.holes {
-			if h.form == wordForm {
-				expression += "([^/]+?)"
-			} else {
-				expression += "(.+?)"
+	expression := "(?s)^"
+	m.literals = nil
+	for i, literal := range literals(m.From, m.holes) {
+		for literal != "" {
+			plain, rest, opened := strings.Cut(literal, "{")
+			choices, rest, closed := strings.Cut(rest, "}")
+			if opened != closed || strings.Contains(plain, "}") || strings.Contains(choices, "{") {
+				return badKey("from", "from has unbalanced braces; a choice such as {a,b} holds no hole and no other choice")
 			}
-			expression += regexp.QuoteMeta(m.literals[i+1])
+			m.literals, literal = append(m.literals, plain), rest
+			expression += regexp.QuoteMeta(plain) + "(?:" + strings.ReplaceAll(regexp.QuoteMeta(choices), ",", "|") + ")"
 		}
-		return regexp.MustCompile(expression + "$")
-	})
+		if i < len(m.holes) {
+			expression += map[form]string{anyForm: "(.+?)", wordForm: "([^/]+?)"}[m.holes[i].form]
+		}
+	}
+	m.regexp = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression + "$") })
 	if err := checkTemplates("to", m.holes, m.To...); err != nil {
 		return err
 	}
@@ -81,8 +88,7 @@ func (m *Move) prepare() *keyError {
 
 // apply returns the paths that the move gives, or nil. None leaves the tree.
 func (m *Move) apply(path string) []string {
-	if !strings.HasPrefix(path, m.literals[0]) ||
-		slices.ContainsFunc(m.literals, func(literal string) bool { return !strings.Contains(path, literal) }) {
+	if slices.ContainsFunc(m.literals, func(literal string) bool { return !strings.Contains(path, literal) }) {
 		return nil
 	}
 	groups := m.regexp().FindStringSubmatch(path)

@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"backport/internal/text"
 )
@@ -14,10 +15,12 @@ type Pattern struct {
 	Constraints
 	IfExists     []string // paths, perhaps with holes, that the tree must all have
 	UnlessExists []string // paths of which it must have none
-	Since        int      // holds only for fixes from this release on
+	UnlessWord   string   // a word, perhaps with holes, that no file of UnlessWordIn may have
+	UnlessWordIn []string
+	Since        int // holds only for fixes from this release on
 
-	holes []hole
-	words []string // literal words that every match contains
+	holes   []hole
+	needles func() [][]literal
 }
 
 // A Scope is the part of a file that a pattern sees.
@@ -28,9 +31,10 @@ const (
 	InCode    Scope = "code"
 	InComment Scope = "comment"
 	InString  Scope = "string"
+	InProse   Scope = "prose" // comments and strings
 )
 
-func (s Scope) isProse() bool { return s == InComment || s == InString }
+func (s Scope) isProse() bool { return s == InComment || s == InString || s == InProse }
 
 // maxElements bounds the tokens and holes of a pattern.
 const maxElements = 1000
@@ -46,21 +50,18 @@ type element struct {
 
 func (p *Pattern) prepare() *keyError {
 	if p.In != "" && p.In != InCode && !p.In.isProse() {
-		return badKey("in", "in is %q; use %s, %s or %s", p.In, InCode, InComment, InString)
+		return badKey("in", "in is %q; use %s, %s, %s or %s", p.In, InCode, InComment, InString, InProse)
 	}
 	var err error
 	if p.holes, err = findHoles(p.Match); err != nil {
 		return badKey("match", "match: %v", err)
 	}
-	p.words = nil
-	for _, literal := range literals(p.Match, p.holes) {
-		for _, token := range text.Lex(text.Plain, literal) {
-			if token.Kind == text.Word {
-				p.words = append(p.words, token.Text)
-			}
-		}
+	p.needles = sync.OnceValue(p.findNeedles)
+	if (p.UnlessWord == "") != (len(p.UnlessWordIn) == 0) {
+		return badKey("unless_word", "unless_word and unless_word_in go together")
 	}
 	return firstError(p.bind(p.holes),
+		checkTemplates("unless_word", p.holes, p.UnlessWord), checkPaths("unless_word_in", p.UnlessWordIn...),
 		checkTemplates("if_exists", p.holes, p.IfExists...), checkPaths("if_exists", p.IfExists...),
 		checkTemplates("unless_exists", p.holes, p.UnlessExists...), checkPaths("unless_exists", p.UnlessExists...))
 }

@@ -52,6 +52,7 @@ func (p *Pattern) keys() []field {
 		{"in", (*string)(&p.In), optional}, {"match", &p.Match, required},
 		{"where", &p.Where, optional}, {"where_not", &p.WhereNot, optional},
 		{"if_exists", &p.IfExists, optional}, {"unless_exists", &p.UnlessExists, optional},
+		{"unless_word", &p.UnlessWord, optional}, {"unless_word_in", &p.UnlessWordIn, optional},
 		{"since", &p.Since, optional},
 	}
 }

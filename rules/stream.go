@@ -34,6 +34,10 @@ func newStream(source string, language text.Language, scope Scope) *stream {
 		s.addComments()
 	case InString:
 		s.addStrings(lexed)
+	case InProse:
+		s.addComments()
+		s.addStrings(lexed)
+		slices.SortStableFunc(s.tokens, func(a, b text.Token) int { return a.Start - b.Start })
 	default:
 		s.tokens = codeTokens(source, lexed)
 		s.pairBrackets()
