@@ -74,7 +74,11 @@ func (r *Repo) Blob(id string) (string, error) {
 	if id == "" || strings.Trim(id, "0123456789abcdefABCDEF") != "" {
 		return "", fmt.Errorf("blob %q %w", id, ErrMissing)
 	}
-	replies, err := r.ask(id)
+	name := id
+	if !plumbing.IsHash(id) {
+		name += "^{blob}" // a commit or a tree may start with the same digits
+	}
+	replies, err := r.ask(name)
 	if err != nil && strings.Contains(err.Error(), "promisor") { // git died trying to fetch it
 		return "", fmt.Errorf("blob %s %w: %w", id, ErrMissing, err)
 	} else if err != nil {

@@ -1,0 +1,96 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"backport/internal/git"
+	"backport/internal/history"
+	"backport/patch"
+)
+
+// An unknownError means that the argument is nothing in the repository, so it
+// may as well be a mistyped path.
+type unknownError struct{ error }
+
+func (e *unknownError) Unwrap() error { return e.error }
+
+func fromHistory(ctx context.Context, repo *git.Repo, arg string) ([]*patch.Patch, error) {
+	hashes, err := commitsNamed(ctx, repo, arg)
+	if errors.Is(err, git.ErrUnknown) {
+		return nil, &unknownError{err}
+	} else if err != nil {
+		return nil, err
+	}
+	var patches []*patch.Patch
+	blobs := reader{repo: repo}
+	for _, hash := range hashes {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		p, err := blobs.commit(hash)
+		if err != nil {
+			return nil, err
+		}
+		if len(p.Files) > 0 {
+			patches = append(patches, p)
+		}
+	}
+	if len(patches) == 0 {
+		return nil, fmt.Errorf("%s: %w: no commit there, merges aside, changes a file", arg, patch.ErrNoDiff)
+	}
+	return patches, nil
+}
+
+// commitsNamed returns hashes, oldest first.
+func commitsNamed(ctx context.Context, repo *git.Repo, arg string) ([]string, error) {
+	from, to, isRange := strings.Cut(arg, "..")
+	if !isRange {
+		hash, err := commitOrBug(ctx, repo, arg)
+		return []string{hash}, err
+	}
+	ends := []string{from, to}
+	for i, end := range ends {
+		if end == "" {
+			end = "HEAD"
+		}
+		var err error
+		if ends[i], err = repo.Resolve(end); err != nil {
+			if strings.HasPrefix(to, ".") {
+				err = fmt.Errorf("%w; a range has two dots", err)
+			}
+			return nil, err
+		}
+	}
+	commits, err := history.Log(ctx, repo, "^"+ends[0], ends[1])
+	var hashes []string
+	for _, c := range slices.Backward(commits) {
+		if !c.IsMerge() {
+			hashes = append(hashes, c.Hash)
+		}
+	}
+	return hashes, err
+}
+
+// commitOrBug refuses a name that could be either, and gives different commits.
+func commitOrBug(ctx context.Context, repo *git.Repo, name string) (string, error) {
+	hash, err := repo.Resolve(name)
+	id, isBug := history.ParseBugID(name)
+	if !isBug || err != nil && !errors.Is(err, git.ErrUnknown) && !errors.Is(err, git.ErrAmbiguous) {
+		return hash, err
+	}
+	if strings.HasPrefix(hash, name) {
+		return "", fmt.Errorf("%s could be a bug id or a commit: write JDK-%s or %s", name, id, hash)
+	}
+	fix, err := history.FindBug(ctx, repo, "HEAD", name)
+	switch {
+	case hash != "" && errors.Is(err, history.ErrNotFound):
+		return hash, nil
+	case hash != "" && err == nil && hash != fix.Hash:
+		return "", fmt.Errorf("%s is both a bug, fixed by %s, and a branch or tag, at %s: give one of the hashes", name, fix.Hash, hash)
+	}
+	return fix.Hash, err
+}
