@@ -2,7 +2,10 @@
 // decodes: a string here is bytes in any ASCII-compatible encoding.
 package text
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Lines splits s after each line feed. Joining the lines gives s again.
 func Lines(s string) []string {
@@ -48,3 +51,43 @@ type Span struct {
 
 // Len returns the number of elements in the span.
 func (s Span) Len() int { return s.End - s.Start }
+
+// Squeeze returns line without its indentation, its ending and the spacing
+// that its language ignores. Spacing between double quotes stays.
+func Squeeze(language Language, line string) string {
+	line = Trim(line)
+	if !strings.ContainsAny(line, " \t") {
+		return line
+	}
+	tight := language.HasBraces() || language == Python
+	squeezed := make([]byte, 0, len(line))
+	quoted := false
+	for i := 0; i < len(line); i++ {
+		c := line[i]
+		switch {
+		case c == '"' && (i == 0 || line[i-1] != '\\'):
+			quoted = !quoted
+		case isSpace(c) && !quoted:
+			if isSpace(line[i+1]) || tight && (!IsWordByte(squeezed[len(squeezed)-1]) || !IsWordByte(line[i+1])) {
+				continue
+			}
+			c = ' '
+		}
+		squeezed = append(squeezed, c)
+	}
+	return string(squeezed)
+}
+
+// IsTelling reports whether line says enough to be recognised by: more than
+// brackets and a short keyword such as "else".
+func IsTelling(line string) bool {
+	letters := 0
+	for i := 0; i < len(line) && letters <= 5; i++ {
+		if IsWordByte(line[i]) {
+			letters++
+		}
+	}
+	return letters > 5 || letters > 0 && !slices.Contains(stockWords, strings.Trim(line, " \t\r\n{}();:#"))
+}
+
+var stockWords = []string{"else", "try", "break", "endif", "fi", "do", "done", "end", "pass", "esac"}

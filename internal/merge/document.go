@@ -1,0 +1,155 @@
+package merge
+
+import (
+	"hash/fnv"
+	"slices"
+	"strings"
+
+	"backport/internal/text"
+)
+
+// A document is a run of lines, with what comparing them needs worked out on
+// first use.
+type document struct {
+	language text.Language
+	lines    []string // each has an ending, even a last one that had none
+	unended  bool     // the last line had none
+	keys     []string
+	bags     [][]uint32
+	places   map[string][]int
+}
+
+func newDocument(language text.Language, lines []string) *document {
+	d := &document{language: language, lines: lines}
+	if n := len(lines); n > 0 && text.Ending(lines[n-1]) == "" {
+		ending := "\n"
+		if n > 1 {
+			ending = text.Ending(lines[n-2])
+		}
+		d.lines, d.unended = append(slices.Clip(lines[:n-1]), lines[n-1]+ending), true
+	}
+	return d
+}
+
+func (d *document) len() int { return len(d.lines) }
+
+func (d *document) slice(span text.Span) []string { return d.lines[span.Start:span.End] }
+
+// key returns line i without the spacing that does not matter.
+func (d *document) key(i int) string {
+	if d.keys == nil {
+		d.keys = make([]string, len(d.lines))
+	}
+	if d.keys[i] == "" {
+		d.keys[i] = text.Squeeze(d.language, d.lines[i])
+	}
+	return d.keys[i]
+}
+
+func (d *document) keysOf(span text.Span) []string {
+	keys := make([]string, span.Len())
+	for i := range keys {
+		keys[i] = d.key(span.Start + i)
+	}
+	return keys
+}
+
+func (d *document) all() text.Span { return text.Span{End: len(d.lines)} }
+
+// find returns the lines that have this key, in order.
+func (d *document) find(key string) []int {
+	if d.places == nil {
+		d.places = make(map[string][]int, len(d.lines))
+		for i := range d.lines {
+			d.places[d.key(i)] = append(d.places[d.key(i)], i)
+		}
+	}
+	return d.places[key]
+}
+
+// What a line is worth as evidence of a place.
+const (
+	blankWeight  = 10
+	symbolWeight = 20
+	commonWeight = 50
+	rareWeight   = 100
+)
+
+// weight returns how much it says about a place to find this key in d.
+func (d *document) weight(key string) int {
+	switch {
+	case key == "":
+		return blankWeight
+	case !text.IsTelling(key):
+		return symbolWeight
+	case len(d.find(key)) > 2:
+		return commonWeight
+	}
+	return rareWeight
+}
+
+// bag returns line i's tokens as sorted hashes. A word stands twice, to
+// outweigh punctuation.
+func (d *document) bag(i int) []uint32 {
+	if d.bags == nil {
+		d.bags = make([][]uint32, len(d.lines))
+	}
+	if d.bags[i] == nil {
+		bag, hash := []uint32{}, fnv.New32a()
+		for _, token := range text.Lex(text.Plain, d.lines[i]) {
+			hash.Reset()
+			_, _ = hash.Write([]byte(token.Text))
+			if bag = append(bag, hash.Sum32()); token.Kind == text.Word {
+				bag = append(bag, hash.Sum32(), hash.Sum32())
+			}
+		}
+		slices.Sort(bag)
+		d.bags[i] = bag
+	}
+	return d.bags[i]
+}
+
+// alike is the likeness from which two lines count as versions of one line.
+const alike = 55
+
+// likeness returns the percentage of their tokens that two lines share.
+func likeness(a, b []uint32) int {
+	total, shared := len(a)+len(b), 0
+	for len(a) > 0 && len(b) > 0 {
+		switch {
+		case a[0] < b[0]:
+			a = a[1:]
+		case a[0] > b[0]:
+			b = b[1:]
+		default:
+			a, b, shared = a[1:], b[1:], shared+2
+		}
+	}
+	return 100 * shared / max(total, 1)
+}
+
+func (m *merger) keys(lines []string) []string {
+	keys := make([]string, len(lines))
+	for i, line := range lines {
+		keys[i] = text.Squeeze(m.Language, line)
+	}
+	return keys
+}
+
+// sameLines reports whether a and b differ in spacing and blank lines alone.
+func (m *merger) sameLines(a, b []string) bool {
+	return slices.Equal(filled(m.keys(a)), filled(m.keys(b)))
+}
+
+// filled returns the lines that are not blank.
+func filled(lines []string) []string { return slices.DeleteFunc(slices.Clone(lines), text.IsBlank) }
+
+// identical reports whether a and b differ in line endings alone.
+func identical(a, b []string) bool {
+	return slices.EqualFunc(a, b, func(x, y string) bool { return text.Chomp(x) == text.Chomp(y) })
+}
+
+// brief returns lines as one short line, for a note.
+func brief(lines ...string) string {
+	return strings.Join(strings.Fields(strings.Join(lines, " ")), " ")
+}

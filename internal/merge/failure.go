@@ -1,0 +1,81 @@
+package merge
+
+import (
+	"fmt"
+	"slices"
+
+	"backport/internal/text"
+)
+
+// fail explains why no resolver settled a clash. s is the hunk's site, even if
+// the clash could not use it.
+func (m *merger) fail(c *clash, s *site) Result {
+	h := c.hunk
+	switch {
+	case s != nil && s.rival != unpaired:
+		first, second := min(s.extent.Start, s.rival), max(s.extent.Start, s.rival)
+		return m.failure(h, s, Ambiguous, fmt.Sprintf("it fits equally well at lines %d and %d", first+1, second+1))
+	case s == nil || s.fit < minFit && m.lacks(h):
+		if m.lacks(h) {
+			return m.failure(h, nil, Absent, "the code that it changes is not in this file")
+		}
+		return m.failure(h, nil, Conflict, "no place has enough of its lines")
+	}
+	narrow := c.narrowed()
+	state, reason := Conflict, "both sides changed these lines"
+	switch {
+	case len(c.removed()) == 0 && narrow.at.Len() > 0 && c.span.Len() == 0:
+		reason = "both sides added lines here"
+	case len(c.removed()) == 0:
+		reason = "the lines around the insertion differ"
+	case len(filled(narrow.ours())) == 0 && m.lacks(h):
+		state, reason = Absent, "the lines that it changes are not here"
+	case len(filled(narrow.ours())) == 0:
+		reason = "the lines that it changes are not here"
+	case narrow.untouched():
+		reason = "the indentation differs, and here it carries meaning"
+	case len(c.removed()) == 1:
+		reason = "both sides changed this line"
+	}
+	result := m.failure(h, s, state, reason)
+	result.Line, result.Failure.Wants, result.Failure.Has = narrow.at.Start, h.diffLines(c.changes), narrow.ours()
+	if narrow.at.Len() == 0 { // show what stands there instead
+		result.Failure.Has = m.target.lines[narrow.at.Start:min(narrow.at.Start+3, m.target.len())]
+	}
+	return result
+}
+
+// lacks reports whether the target has none of the rare lines that the hunk
+// removes or, if it removes none, that surround its insertions.
+func (m *merger) lacks(h *hunk) bool {
+	var removed, context []string
+	for i := range h.old.len() {
+		if key := h.old.key(i); text.IsTelling(key) && h.removes(i) {
+			removed = append(removed, key)
+		} else if text.IsTelling(key) {
+			context = append(context, key)
+		}
+	}
+	if len(removed) == 0 {
+		removed = context
+	}
+	found := slices.DeleteFunc(slices.Clone(removed), func(key string) bool { return len(m.target.find(key)) == 0 })
+	return 3*len(found) <= len(removed)
+}
+
+// failure fails the whole hunk, at its site if it has one.
+func (m *merger) failure(h *hunk, s *site, state State, reason string) Result {
+	core := h.core()
+	f := &Failure{Reason: reason, Wants: h.diffLines(h.changes), Old: h.old.slice(core.Old), New: h.new.slice(core.New)}
+	if s == nil || s.present {
+		f.Block, f.Placeless = point(min(h.OldIndex()+core.Old.Start, m.target.len())), true
+		return Result{State: state, Line: f.Block.Start, Failure: f}
+	}
+	clashes := m.clashes(h, s)
+	all := *clashes[0]
+	last := clashes[len(clashes)-1]
+	all.changes, all.span.End, all.at.End = h.changes, last.span.End, last.at.End
+	narrow := all.narrowed()
+	f.Block, f.Old, f.New, f.Has = narrow.at, narrow.base(), narrow.theirs(), narrow.ours()
+	return Result{State: state, Line: f.Block.Start, Failure: f}
+}

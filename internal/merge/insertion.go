@@ -1,0 +1,135 @@
+package merge
+
+import (
+	"strings"
+
+	"backport/internal/text"
+)
+
+// insertInDrift places an insertion whose neighbours are not both there, or
+// have more lines between them. It goes next to the neighbour that remains.
+func insertInDrift(c *clash) *resolution {
+	core := c.coreSpan()
+	if len(c.changes) > 1 || core.Len() > 0 {
+		return nil
+	}
+	added := c.added()
+	before, after := filled(c.site.base.lines[c.span.Start:core.Start]), filled(c.site.base.lines[core.End:c.span.End])
+	ours := filled(c.ours())
+	if len(filled(added)) == 0 && len(ours) > 0 {
+		return &resolution{} // a blank line, whose place is gone
+	}
+	if c.resembles(added) {
+		return nil
+	}
+	follows, precedes := len(before) == 0 && !c.openStart, len(after) == 0 && !c.openEnd
+	start, end := c.at.Start+min(core.Start-c.span.Start, c.blanks(c.at.Start, 1)), c.at.End-min(c.span.End-core.End, c.blanks(c.at.End-1, -1))
+	note := Note{Kind: KindInsertion, Look: true}
+	switch {
+	case follows && precedes && len(ours) == 0:
+		return c.replace(point(start), added)
+	case follows && precedes:
+		if c.depth(added) != 0 || c.depth(ours) != 0 {
+			return nil
+		}
+		note.Text = "both sides add lines here; upstream's come after the target's"
+		return c.replace(point(end), added, note)
+	case follows, precedes:
+		line, neighbour := start, c.span.Start-1
+		if precedes {
+			line, neighbour = end, c.span.End
+		}
+		if c.anchors(neighbour, precedes) && (len(ours) == 0 || c.openStart || c.openEnd || len(ours) == len(before)+len(after)) {
+			return c.replace(point(line), added)
+		}
+		note.Text = "only the lines on one side of the insertion are here"
+		return c.replace(point(line), added, note)
+	case len(ours) == 0 && !c.openStart && !c.openEnd && c.depth(before) == 0:
+		note.Text = "the lines next to the insertion are not here; it goes where they would be"
+		return c.replace(point(c.at.Start), added, note)
+	}
+	return nil
+}
+
+// blanks counts the blank lines of the target's version from a line on, going
+// up or down.
+func (c *clash) blanks(from, step int) (n int) {
+	for i := from; i >= c.at.Start && i < c.at.End && text.IsBlank(c.target.lines[i]); i += step {
+		n++
+	}
+	return n
+}
+
+// anchors reports whether an unbroken run of pairs leads from the site's line
+// i, downwards or upwards, to a line that is rare in the target.
+func (c *clash) anchors(i int, down bool) bool {
+	step := -1
+	if down {
+		step = 1
+	}
+	for pairs := c.site.pairs; i >= 0 && i < len(pairs) && pairs[i] != unpaired; i += step {
+		if c.target.weight(c.target.key(pairs[i])) == rareWeight {
+			return true
+		}
+		if next := i + step; next >= 0 && next < len(pairs) && pairs[next] != pairs[i]+step {
+			break
+		}
+	}
+	return false
+}
+
+// resembles reports whether the target's version has much the same lines as
+// added, so that it may be the same change made another way.
+func (c *clash) resembles(added []string) bool {
+	if len(added)*c.at.Len() > maxCells {
+		return true
+	}
+	fresh := newDocument(c.Language, added)
+	telling, similar := 0, 0
+	for i, line := range added {
+		if !text.IsTelling(line) {
+			continue
+		}
+		telling++
+		for j := c.at.Start; j < c.at.End; j++ {
+			if likeness(fresh.bag(i), c.target.bag(j)) >= 85 {
+				similar++
+				break
+			}
+		}
+	}
+	return similar > 0 && 2*similar >= telling
+}
+
+// depth returns how many more blocks lines open than close.
+func (m *merger) depth(lines []string) (depth int) {
+	for _, token := range text.Lex(m.Language, strings.Join(lines, "")) {
+		switch token.Text {
+		case "{", "(":
+			depth++
+		case "}", ")":
+			depth--
+		}
+	}
+	return depth
+}
+
+// removeDrifted removes lines of which the target has its own version, if
+// upstream puts nothing in their place.
+func removeDrifted(c *clash) *resolution {
+	if len(filled(c.added())) > 0 || c.span != c.coreSpan() || len(c.changes) > 1 || c.openStart || c.openEnd {
+		return nil
+	}
+	paired := 0
+	for _, j := range c.site.pairs[c.span.Start:c.span.End] {
+		if j != unpaired && !text.IsBlank(c.target.lines[j]) {
+			paired++
+		}
+	}
+	if 4*paired < 3*len(filled(c.ours())) || paired == 0 || c.depth(c.base()) != c.depth(c.ours()) {
+		return nil
+	}
+	return c.replace(c.at, c.added(), Note{
+		Kind: KindTokens, Look: true, Text: "the removed lines differ from the ones that upstream removed",
+	})
+}

@@ -1,0 +1,104 @@
+package merge
+
+import (
+	"slices"
+	"strings"
+
+	"backport/internal/text"
+)
+
+// entryOf returns the first word of a list's line, which names the entry, or
+// "" for a comment or a blank line.
+func entryOf(line string) string {
+	line = text.Trim(line)
+	if strings.HasPrefix(line, "#") {
+		return ""
+	}
+	if end := strings.IndexAny(line, " \t=<>~"); end > 0 {
+		return line[:end]
+	}
+	return line
+}
+
+// mergeList merges a change to a file of entries as a set. An entry that the
+// target has in another form is removed, but never replaced.
+func mergeList(c *clash) *resolution {
+	if !c.List {
+		return nil
+	}
+	entries := func(lines []string) []string {
+		names := make([]string, len(lines))
+		for i, line := range lines {
+			names[i] = entryOf(line)
+		}
+		return names
+	}
+	removed, added := c.removed(), c.added()
+	has, gone, fresh := entries(c.target.lines), entries(removed), entries(added)
+	isListed := func(name string) bool {
+		return name != "" && slices.Contains(has, name) && !slices.Contains(gone, name)
+	}
+	if c.untouched() && !slices.ContainsFunc(fresh, isListed) || len(filled(gone))+len(filled(fresh)) == 0 {
+		return nil
+	}
+	r, note := &resolution{}, Note{Kind: KindList, Text: "list entries merged as a set"}
+	for i, name := range gone {
+		if name == "" {
+			continue
+		}
+		line, replacement := slices.Index(has, name), slices.Index(fresh, name)
+		switch {
+		case line < 0:
+			r.unlisted = r.unlisted || replacement >= 0
+		case replacement < 0:
+			note.Look = note.Look || c.target.key(line) != text.Squeeze(c.Language, removed[i])
+			r.add(c.write(oneLine(line), nil))
+		case c.sameLines(c.target.slice(oneLine(line)), removed[i:i+1]):
+			r.add(c.write(oneLine(line), added[replacement:replacement+1]))
+		case !c.sameLines(c.target.slice(oneLine(line)), added[replacement:replacement+1]):
+			return nil
+		}
+	}
+	var lines []string
+	for i, name := range fresh {
+		if line := slices.Index(has, name); name != "" && line >= 0 && !slices.Contains(gone, name) && !c.sameLines(c.target.slice(oneLine(line)), added[i:i+1]) {
+			return nil
+		}
+		if name == "" || !slices.Contains(has, name) && !slices.Contains(gone, name) {
+			lines = append(lines, added[i])
+		}
+	}
+	if first := filled(entries(lines)); len(first) > 0 {
+		r.add(c.write(point(c.listPlace(has, first[0])), lines))
+	}
+	if note.Look {
+		note.Text = "the removed entry had other details than upstream's"
+	}
+	if len(r.splices) > 0 {
+		note.Line = r.splices[0].At.Start
+		r.notes = append(r.notes, note)
+	}
+	return r
+}
+
+// listPlace returns where a new entry goes: beside its neighbour upstream if
+// that is here, or else after the entry that is most like it.
+func (c *clash) listPlace(has []string, name string) int {
+	if c.site != nil && c.site.fit >= sureFit {
+		if c.span.End == c.coreSpan().End && !c.openEnd {
+			return c.at.End
+		}
+		return c.at.Start
+	}
+	place, best := len(has), 0
+	for i, other := range has {
+		shared := 0
+		for shared < min(len(other), len(name)) && other[shared] == name[shared] {
+			shared++
+		}
+		if shared > 0 && shared >= best {
+			place, best = i+1, shared
+		}
+	}
+	return place
+}

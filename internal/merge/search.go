@@ -1,0 +1,166 @@
+package merge
+
+import (
+	"slices"
+	"sort"
+
+	"backport/internal/text"
+)
+
+// Bounds that keep the search linear in a file of repeated lines.
+const (
+	maxPlaces = 16   // places kept for one side of a hunk
+	maxProbes = 2000 // occurrences of a line that are tried, nearest first
+	maxAnchor = 40   // a line that occurs more often than this anchors nothing
+)
+
+// slack is how many lines the target may have gained around a hunk's anchor.
+const slack = 40
+
+// minFit is the least percentage of a hunk's weight that makes a place.
+const minFit = 28
+
+// A site is a place in the target for a hunk.
+type site struct {
+	alignment           // of the hunk's old side, which may have more context than the hunk
+	lead      int       // how many of those lines come before the hunk's own
+	extent    text.Span // the target's lines that it covers
+	fit       int       // the percentage of the hunk's weight found there
+	score     int       // fit, and what else speaks for or against the place
+	present   bool      // it is the new side that is aligned: the change is there
+	doubt     string    // why the place needs a look
+	rival     int       // an equally good place, or unpaired
+}
+
+// search returns every place that fits either side of the hunk.
+func (m *merger) search(h *hunk) []*site {
+	sites := m.exactly(h.old, h.OldIndex())
+	for _, s := range m.roughly(h.old, h.new.len()) {
+		if !slices.ContainsFunc(sites, s.overlaps) {
+			sites = append(sites, s)
+		}
+	}
+	if !slices.Equal(h.old.keysOf(h.old.all()), h.new.keysOf(h.new.all())) {
+		for _, s := range m.exactly(h.new, h.OldIndex()) {
+			s.present = true
+			sites = append(sites, s)
+		}
+	}
+	return sites
+}
+
+func (s *site) overlaps(other *site) bool { return overlap(s.extent, other.extent) }
+
+func overlap(a, b text.Span) bool { return a.Start < b.End && b.Start < a.End }
+
+// exactly returns the places nearest to line near that hold all of side.
+func (m *merger) exactly(side *document, near int) []*site {
+	if side.len() == 0 {
+		return nil
+	}
+	rarest := 0
+	for i := range side.len() {
+		if len(m.target.find(side.key(i))) < len(m.target.find(side.key(rarest))) {
+			rarest = i
+		}
+	}
+	var sites []*site
+	places := m.target.find(side.key(rarest))
+	above := sort.SearchInts(places, near+rarest)
+	below := above - 1
+	for probes := min(len(places), maxProbes); probes > 0 && len(sites) < maxPlaces; probes-- {
+		var start int
+		if below < 0 || above < len(places) && places[above]-near-rarest <= near+rarest-places[below] {
+			start, above = places[above]-rarest, above+1
+		} else {
+			start, below = places[below]-rarest, below-1
+		}
+		if m.holds(side, start) {
+			sites = append(sites, siteAt(side, start))
+		}
+	}
+	return sites
+}
+
+// holds reports whether the target has side's lines from line start on.
+func (m *merger) holds(side *document, start int) bool {
+	if start < 0 || start+side.len() > m.target.len() {
+		return false
+	}
+	for i, line := range side.lines {
+		if line != m.target.lines[start+i] && side.key(i) != m.target.key(start+i) {
+			return false
+		}
+	}
+	return true
+}
+
+func siteAt(side *document, start int) *site {
+	pairs := make([]int, side.len())
+	for i := range pairs {
+		pairs[i] = start + i
+	}
+	extent := text.Span{Start: start, End: start + side.len()}
+	return &site{alignment: alignment{side, pairs}, extent: extent, fit: 100, rival: unpaired}
+}
+
+// roughly returns the places that hold much of side. The target may have up to
+// room more lines there.
+func (m *merger) roughly(side *document, room int) []*site {
+	total := 0
+	for i := range side.len() {
+		total += m.target.weight(side.key(i))
+	}
+	var sites []*site
+	windows := m.windows(side, slack+room)
+	for tries := 0; len(windows) > 0 && tries < 4*maxPlaces; tries++ {
+		window := windows[0]
+		windows = windows[1:]
+		a := alignment{side, make([]int, side.len())}
+		fit := 100 * m.align(a, side.all(), window) / total
+		extent, found := a.extent(side.all())
+		if !found || fit < minFit/2 {
+			continue
+		}
+		sites = append(sites, &site{alignment: a, extent: extent, fit: fit, rival: unpaired})
+		if fit >= minFit {
+			windows = append(windows, text.Span{Start: window.Start, End: extent.Start}, text.Span{Start: extent.End, End: window.End})
+		}
+	}
+	return sites
+}
+
+// windows returns the stretches of the target around side's telling lines,
+// those with the rarest lines first.
+func (m *merger) windows(side *document, margin int) []text.Span {
+	type window struct {
+		text.Span
+		votes int
+	}
+	var found, joined []window
+	for i := range side.len() {
+		if places := m.target.find(side.key(i)); len(places) <= maxAnchor && text.IsTelling(side.key(i)) {
+			for _, j := range places {
+				span := text.Span{Start: max(j-i-margin, 0), End: min(j-i+side.len()+margin, m.target.len())}
+				found = append(found, window{span, maxAnchor / len(places)})
+			}
+		}
+	}
+	slices.SortFunc(found, func(a, b window) int { return a.Start - b.Start })
+	for _, w := range found {
+		if n := len(joined); n > 0 && w.Start < joined[n-1].End {
+			joined[n-1].End, joined[n-1].votes = max(joined[n-1].End, w.End), joined[n-1].votes+w.votes
+		} else {
+			joined = append(joined, w)
+		}
+	}
+	slices.SortStableFunc(joined, func(a, b window) int { return b.votes - a.votes })
+	spans := make([]text.Span, len(joined))
+	for i, w := range joined {
+		spans[i] = w.Span
+	}
+	if len(spans) == 0 && side.len() > 0 && side.len()*m.target.len() <= maxCells/4 {
+		return []text.Span{m.target.all()} // no line is equal, but all may be alike
+	}
+	return spans
+}
