@@ -29,16 +29,18 @@ const (
 // A Result is the outcome of one hunk, or of one operation on a whole file, in
 // one destination.
 type Result struct {
-	Fix      int       `json:"fix"`    // which patch of the series, from 0
-	File     int       `json:"file"`   // which of that patch's files, from 0
-	Source   string    `json:"source"` // the path upstream
-	Path     string    `json:"path"`   // the path in the target, or the likeliest one
+	Fix      int       `json:"fix"`           // which patch of the series, from 0
+	File     int       `json:"file"`          // which of that patch's files, from 0
+	Source   string    `json:"source"`        // the path upstream
+	Path     string    `json:"path"`          // the path in the target, or the likeliest one
+	Via      string    `json:"via,omitempty"` // the move rule or the search that found Path, if it is not Source
 	Op       patch.Op  `json:"op"`
 	Hunk     int       `json:"hunk,omitempty"`  // from 1; 0 for an operation on the whole file
 	Hunks    int       `json:"hunks,omitempty"` // how many the file has
 	Line     int       `json:"line,omitempty"`  // in the resulting file; 0 if it has no place
 	Outcome  Outcome   `json:"outcome"`
 	Reason   string    `json:"reason"`
+	Rule     string    `json:"rule,omitempty"` // the rule that dropped it
 	Notes    []Note    `json:"notes,omitempty"`
 	Warnings []Note    `json:"warnings,omitempty"` // each asks for a look
 	Conflict *Conflict `json:"conflict,omitempty"` // set for a rejected hunk
@@ -53,12 +55,27 @@ type Note struct {
 	Text  string `json:"text"`
 	Wants string `json:"wants,omitempty"` // the patch's spelling
 	Has   string `json:"has,omitempty"`   // the target's
+	// Required says that Wants cannot build on the target.
+	Required bool `json:"required,omitempty"`
 }
+
+// The kinds of note that the engine adds to those of package merge.
+const (
+	KindRewrite   = "rewrite"   // a rewrite rule changed added text
+	KindRule      = "rule"      // a rule warns of added text
+	KindLocation  = "location"  // the file was found by a search
+	KindDrop      = "drop"      // source code was left out
+	KindDelete    = "delete"    // a file was deleted although it differs
+	KindGenerated = "generated" // a generated file is out of date
+	KindBuild     = "build"     // an import, include or library of the added text
+)
 
 // A Conflict sets a rejected hunk beside the target's text.
 type Conflict struct {
 	Wants []string `json:"wants"` // the lines at fault, each led by its "-", "+" or " "
 	Has   []string `json:"has"`   // the target's lines at Result.Line; none if the hunk has no place
+	// Placeless says that Result.Line is only upstream's line number.
+	Placeless bool `json:"placeless,omitempty"`
 }
 
 // A Status sums up a plan.
@@ -83,4 +100,14 @@ func (p *Plan) Status() Status {
 		}
 	}
 	return status
+}
+
+// Count returns how many results have the outcome.
+func (p *Plan) Count(outcome Outcome) (n int) {
+	for _, result := range p.Results {
+		if result.Outcome == outcome {
+			n++
+		}
+	}
+	return n
 }

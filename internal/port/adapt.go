@@ -1,0 +1,153 @@
+package port
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"backport/internal/merge"
+	"backport/internal/text"
+	"backport/rules"
+)
+
+// finish adapts the added text of every file, and warns of what is left.
+func (p *porter) finish() {
+	for _, name := range slices.Sorted(maps.Keys(p.drafts)) {
+		if d := p.drafts[name]; p.files.read(name) != nil && (len(d.removed) > 0 || len(d.added()) > 0) {
+			if !p.Verbatim {
+				p.adapt(d)
+			}
+			p.warn(d)
+			p.stageDraft(d, nil)
+		}
+	}
+	warned := map[*rules.Generated]bool{}
+	for _, result := range p.results {
+		for _, generated := range p.Rules.GeneratedFrom(result.Path) {
+			if changed := result.Outcome == Applied || result.Outcome == Adapted; changed && !warned[generated] && p.files.Exists(generated.File) {
+				warned[generated] = true
+				result.note(staleNote(generated), true)
+			}
+		}
+	}
+}
+
+func staleNote(generated *rules.Generated) Note {
+	return Note{Kind: KindGenerated, Rule: generated.Name, Text: fmt.Sprintf("regenerate %s with: %s", generated.File, generated.Command)}
+}
+
+func (p *porter) input(d *draft) rules.Input {
+	return rules.Input{Path: d.path, Text: d.text(), Added: d.added(), Tree: p.files, From: p.From}
+}
+
+// adapt turns a draft's added text into the target's idiom.
+func (p *porter) adapt(d *draft) {
+	p.rewrite(d)
+	p.link(d)
+}
+
+// rewrite runs the rewrite rules, and adds the imports that they need.
+func (p *porter) rewrite(d *draft) {
+	output := p.Rules.Rewrite(p.input(d))
+	if len(output.Hits) == 0 {
+		return
+	}
+	var imports []edit
+	for _, hit := range output.Hits {
+		owner := d.ownerNear(hit.Line)
+		note := Note{Kind: KindRewrite, Rule: hit.Rule, Line: hit.Line + 1, Text: hit.Why, Wants: oneLine(hit.Before), Has: oneLine(hit.After), Required: hit.Required}
+		if hit.DroppedComment != "" {
+			note.Text += "; dropped the comment " + oneLine(hit.DroppedComment)
+		}
+		if hit.Before == hit.After {
+			note.Kind, note.Has = KindRule, ""
+		}
+		owner.note(note, hit.Look)
+		for _, line := range hit.Imports {
+			imports = append(imports, edit{merge.Splice{Lines: []string{line + d.ending()}}, owner})
+		}
+	}
+	d.rewritten(output.Text, output.Origin)
+	for _, needed := range imports {
+		d.addImport(needed.Lines[0], needed.owner)
+	}
+}
+
+// addImport inserts an import or include line, unless the file has it.
+func (d *draft) addImport(line string, owner *Result) {
+	name := text.ImportOf(d.language, line)
+	wildcard := name[:strings.LastIndexByte(name, '.')+1] + "*"
+	for _, existing := range d.lines {
+		if has := text.ImportOf(d.language, existing); name != "" && (has == name || has == wildcard) || existing == line {
+			return
+		}
+	}
+	lines := []string{line}
+	at := text.ImportPlace(d.language, d.lines, name)
+	if at < 0 {
+		at, lines = firstImportPlace(d), []string{line, d.ending()}
+	}
+	d.apply([]edit{{merge.Splice{At: text.Span{Start: at, End: at}, Lines: lines}, owner}})
+}
+
+// firstImportPlace returns where a file with no imports gets one: after its
+// package clause, or else after the comment that opens it.
+func firstImportPlace(d *draft) int {
+	at := slices.IndexFunc(d.lines, func(line string) bool { return strings.HasPrefix(line, "package ") }) + 1
+	if tokens := text.Lex(d.language, d.text()); at == 0 && len(tokens) > 0 && tokens[0].Kind == text.Comment {
+		at = strings.Count(d.text()[:tokens[0].End()], "\n") + 1
+	}
+	for at < len(d.lines) && text.IsBlank(d.lines[at]) {
+		at++
+	}
+	return at
+}
+
+// warn runs the warn rules and the build checks.
+func (p *porter) warn(d *draft) {
+	for _, hit := range p.Rules.Warnings(p.input(d)) {
+		d.ownerNear(hit.Line).note(Note{Kind: KindRule, Rule: hit.Rule, Line: hit.Line + 1, Text: hit.Why, Wants: oneLine(hit.Before)}, true)
+	}
+	p.checkLinks(d)
+}
+
+// respeller returns how upstream's lines would read at a place in d, once
+// adapted. It adapts an excerpt that starts outside any comment or string.
+func (p *porter) respeller(d *draft) func(text.Span, []string) []string {
+	const lookAhead = 3 // for an "else", which changes how an "if" is written
+	var starts []int    // for each line, the line on which its first token starts
+	return func(at text.Span, lines []string) []string {
+		if starts == nil {
+			starts = tokenStarts(d)
+		}
+		before, after := d.lines[starts[at.Start]:at.Start], d.lines[at.End:min(at.End+lookAhead, len(d.lines))]
+		excerpt := newDraft(d.path, strings.Join(slices.Concat(before, lines, after), ""))
+		owner := &Result{}
+		excerpt.results = []*Result{owner}
+		for i := range lines {
+			excerpt.owners[len(before)+i] = owner
+		}
+		if output := p.Rules.Rewrite(p.input(excerpt)); len(output.Hits) > 0 {
+			excerpt.rewritten(output.Text, output.Origin)
+		}
+		return p.relink(d, excerpt.lines[len(before):len(excerpt.lines)-len(after)])
+	}
+}
+
+func tokenStarts(d *draft) []int {
+	starts := make([]int, len(d.lines)+1)
+	for i := range starts {
+		starts[i] = i
+	}
+	content, line, done := d.text(), 0, 0
+	for _, token := range text.Lex(d.language, content) {
+		line, done = line+strings.Count(content[done:token.Start], "\n"), token.Start
+		for i := range strings.Count(token.Text, "\n") {
+			starts[line+i+1] = starts[line]
+		}
+	}
+	return starts
+}
+
+func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }

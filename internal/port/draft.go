@@ -1,0 +1,181 @@
+package port
+
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	"backport/internal/merge"
+	"backport/internal/text"
+	"backport/internal/tree"
+)
+
+// A draft is a text file on its way to its final form. It knows which hunk
+// wrote each line, and keeps its results' line numbers true through edits.
+type draft struct {
+	path     string
+	language text.Language
+	lines    []string  // each with an ending
+	unended  bool      // the file's last line has none
+	owners   []*Result // for each line; nil where the patch did not write it
+	removed  []removal
+	results  []*Result
+	original string
+}
+
+// A removal is a line that a hunk took out.
+type removal struct {
+	line  string
+	owner *Result
+}
+
+// An edit is a splice, and the result that its lines belong to.
+type edit struct {
+	merge.Splice
+	owner *Result
+}
+
+func newDraft(name, content string) *draft {
+	d := &draft{path: name, language: text.LanguageOf(name), original: content}
+	d.setText(content)
+	d.owners = make([]*Result, len(d.lines))
+	return d
+}
+
+func (d *draft) setText(content string) {
+	d.lines = text.Lines(content)
+	if n := len(d.lines); n > 0 {
+		if d.unended = !strings.HasSuffix(content, "\n"); d.unended {
+			d.lines[n-1] += d.ending()
+		}
+	}
+}
+
+// draftOf returns the draft of a staged file.
+func (p *porter) draftOf(name string) *draft {
+	if p.drafts[name] == nil {
+		p.drafts[name] = newDraft(name, p.files.read(name).Data)
+	}
+	return p.drafts[name]
+}
+
+// stageDraft edits a draft and stages its text.
+func (p *porter) stageDraft(d *draft, edits []edit) {
+	d.apply(edits)
+	p.files.write(d.path, &tree.File{Data: d.text(), Mode: p.files.read(d.path).Mode})
+}
+
+func (d *draft) text() string {
+	content := strings.Join(d.lines, "")
+	if d.unended {
+		return text.Chomp(content)
+	}
+	return content
+}
+
+// ending returns the file's line ending.
+func (d *draft) ending() string {
+	if len(d.lines) > 0 && strings.HasSuffix(d.lines[0], "\r\n") {
+		return "\r\n"
+	}
+	return "\n"
+}
+
+// own makes every line the work of one result, as in a new file.
+func (d *draft) own(result *Result) {
+	d.owners, d.results, d.original = slices.Repeat([]*Result{result}, len(d.lines)), append(d.results, result), ""
+}
+
+// added returns the runs of lines that the patch wrote.
+func (d *draft) added() []text.Span {
+	var spans []text.Span
+	for i, owner := range d.owners {
+		if n := len(spans); owner != nil && n > 0 && spans[n-1].End == i {
+			spans[n-1].End++
+		} else if owner != nil {
+			spans = append(spans, text.Span{Start: i, End: i + 1})
+		}
+	}
+	return spans
+}
+
+// apply makes the edits. One that overlaps an earlier one is skipped; only
+// conflict markers can.
+func (d *draft) apply(edits []edit) {
+	if len(edits) == 0 {
+		return
+	}
+	slices.SortStableFunc(edits, func(a, b edit) int {
+		return slices.Compare([]int{a.At.Start, a.At.End}, []int{b.At.Start, b.At.End})
+	})
+	lines, owners := make([]string, 0, len(d.lines)), make([]*Result, 0, len(d.lines))
+	var moves []text.Edit
+	done := 0
+	for _, e := range edits {
+		if e.At.Start < done {
+			continue
+		}
+		lines, owners = append(lines, d.lines[done:e.At.Start]...), append(owners, d.owners[done:e.At.Start]...)
+		start, old := len(lines), d.lines[e.At.Start:e.At.End]
+		lines, owners = append(lines, e.Lines...), append(owners, slices.Repeat([]*Result{e.owner}, len(e.Lines))...)
+		for i, j := range text.Pairs(text.Diff(old, e.Lines), len(old)) {
+			if j >= 0 {
+				owners[start+j] = d.owners[e.At.Start+i] // the line stays as it was
+			} else if e.owner != nil && d.owners[e.At.Start+i] == nil {
+				d.removed = append(d.removed, removal{old[i], e.owner})
+			}
+		}
+		moves, done = append(moves, text.Edit{Old: e.At, New: text.Span{Start: start, End: len(lines)}}), e.At.End
+	}
+	d.lines, d.owners = append(lines, d.lines[done:]...), append(owners, d.owners[done:]...)
+	d.renumber(func(line int) int {
+		next := sort.Search(len(moves), func(k int) bool { return moves[k].Old.Start >= line })
+		if next == 0 {
+			return line
+		}
+		move := moves[next-1]
+		if line < move.Old.End {
+			return move.New.Start + min(line-move.Old.Start, max(move.New.Len()-1, 0))
+		}
+		return line + move.New.End - move.Old.End
+	})
+}
+
+// renumber passes each line number of the results, counted from 0, through f.
+func (d *draft) renumber(f func(line int) int) {
+	move := func(line *int) {
+		if *line > 0 {
+			*line = f(*line-1) + 1
+		}
+	}
+	for _, result := range d.results {
+		move(&result.Line)
+		for _, notes := range [][]Note{result.Notes, result.Warnings} {
+			for i := range notes {
+				move(&notes[i].Line)
+			}
+		}
+	}
+}
+
+// rewritten replaces the text. origins holds each new line's old index.
+func (d *draft) rewritten(content string, origins []int) {
+	d.setText(content)
+	owners := make([]*Result, len(d.lines))
+	for i := range owners {
+		owners[i] = d.owners[origins[i]]
+	}
+	d.owners = owners
+	d.renumber(func(line int) int { return sort.SearchInts(origins, line) })
+}
+
+// ownerNear returns the result that wrote a line or, failing that, the next
+// or the last one that wrote any.
+func (d *draft) ownerNear(line int) *Result {
+	for _, owner := range d.owners[min(line, len(d.owners)):] {
+		if owner != nil {
+			return owner
+		}
+	}
+	return d.results[len(d.results)-1]
+}

@@ -1,0 +1,186 @@
+package port
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"backport/internal/merge"
+	"backport/internal/text"
+	"backport/patch"
+	"backport/rules"
+)
+
+// modify edits each file that stands for the entry.
+func (p *porter) modify(e *entry) {
+	if len(e.places) == 0 {
+		p.absent(e)
+	}
+	for _, at := range e.places {
+		p.edit(e, at)
+	}
+}
+
+// edit applies an entry's mode and content to one existing file.
+func (p *porter) edit(e *entry, at place) {
+	file := p.files.read(at.path)
+	generated := p.Rules.GeneratedFile(at.path)
+	switch {
+	case file == nil:
+		p.recordAll(e, at, Rejected, "another part of the patch removes this file")
+		return
+	case generated != nil:
+		result := p.record(e, at, 0, Dropped, "the file is generated, and is not merged")
+		result.Rule, result.Warnings = generated.Name, []Note{staleNote(generated)}
+		return
+	case (file.Mode == symlink) != (e.OldMode == symlink) && (e.OldMode != 0 || file.Mode == symlink):
+		p.recordAll(e, at, Rejected, "it is a symbolic link on one side and a file on the other")
+		return
+	}
+	before := len(p.results)
+	p.setMode(e, at, file)
+	if e.Binary != nil {
+		p.editBinary(e, at)
+	} else if len(e.Hunks) > 0 {
+		p.editText(e, at)
+	} else if len(p.results) == before && e.Op == patch.Modify {
+		p.alreadyApplied(p.record(e, at, 0, AlreadyApplied, "the patch changes nothing in this file"))
+	}
+}
+
+func (p *porter) editText(e *entry, at place) {
+	d := p.draftOf(at.path)
+	merged := p.merge(e.File, d)
+	var edits []edit
+	var added []*Result
+	for i, hunk := range merged {
+		if other := p.elsewhere(e, at, i, hunk); other {
+			continue
+		}
+		result := p.settle(e, at, i+1, hunk)
+		at.doubt = "" // one look serves the file
+		added, edits = append(added, result), append(edits, p.editsFor(d, hunk, result)...)
+	}
+	d.results = append(d.results, added...)
+	p.stageDraft(d, edits)
+}
+
+func (p *porter) merge(file *patch.File, d *draft) []merge.Result {
+	request := merge.Request{Target: d.text(), File: file, Language: d.language, List: p.Rules.IsList(d.path)}
+	request.Respell = p.respeller(d)
+	return d.refuseInsideMarkers(merge.Hunks(request), file)
+}
+
+// editsFor returns the edits to a draft that a merged hunk calls for.
+func (p *porter) editsFor(d *draft, hunk merge.Result, result *Result) []edit {
+	if hunk.FinalNewline != nil {
+		d.unended = !*hunk.FinalNewline
+	}
+	if result.Outcome == Rejected && p.Markers && hunk.Failure != nil && hunk.Failure.New != nil {
+		return d.markers(hunk.Failure, p.targetName())
+	}
+	edits := make([]edit, len(hunk.Splices))
+	for i, splice := range hunk.Splices {
+		edits[i] = edit{splice, result}
+	}
+	return edits
+}
+
+// settle turns a hunk's merge into its result.
+func (p *porter) settle(e *entry, at place, number int, hunk merge.Result) *Result {
+	outcome, reason := Rejected, ""
+	switch hunk.State {
+	case merge.Merged:
+		outcome, reason = Applied, "fits as it is"
+	case merge.Present:
+		outcome, reason = AlreadyApplied, p.targetName()+" already has this change"
+	case merge.Unlisted:
+		reason = p.targetName() + " does not list these entries"
+	default:
+		reason = hunk.Failure.Reason
+	}
+	result := p.record(e, at, number, outcome, reason)
+	result.Line = hunk.Line + 1
+	for _, note := range hunk.Notes {
+		result.note(Note{Kind: note.Kind, Line: note.Line + 1, Text: note.Text, Wants: note.Wants, Has: note.Has}, note.Look)
+	}
+	if hunk.Failure != nil {
+		result.Conflict = conflictOf(hunk.Failure)
+	}
+	if hunk.State == merge.Present {
+		p.alreadyApplied(result)
+	}
+	if hunk.State == merge.Absent || hunk.State == merge.Unlisted {
+		if drop := p.Rules.DropFor(at.path, rules.ContextAbsent); drop != nil {
+			p.drop(result, drop, reason)
+		}
+	}
+	return result
+}
+
+// note adds a note or a warning. Either makes an applied hunk an adapted one.
+func (r *Result) note(note Note, look bool) {
+	list := &r.Notes
+	if look {
+		list = &r.Warnings
+	}
+	if !slices.ContainsFunc(*list, func(n Note) bool { n.Line = note.Line; return n == note }) {
+		*list = append(*list, note)
+	}
+	isAdaptation := !look || note.Kind != KindRule && note.Kind != KindBuild && note.Kind != KindGenerated
+	if r.Outcome == Applied && isAdaptation {
+		r.Outcome, r.Reason = Adapted, note.Text
+		if note.Rule != "" {
+			r.Reason = "rule " + note.Rule
+		}
+	}
+}
+
+// elsewhere tries a hunk whose code its file lacks on that file's relatives,
+// and reports whether exactly one of them took it.
+func (p *porter) elsewhere(e *entry, at place, index int, hunk merge.Result) bool {
+	alone := &patch.File{OldPath: e.OldPath, Hunks: e.Hunks[index : index+1]}
+	evidence := newEvidence(alone)
+	if hunk.State != merge.Absent || len(e.places) > 1 || len(evidence.old) < 2 || p.Rules.IsTest(at.path) {
+		return false
+	}
+	var home string
+	var found merge.Result
+	for _, name := range p.relatives(at.path) {
+		content := p.files.Content(name)
+		if evidence.in(content) < 60 {
+			continue
+		}
+		trial := p.merge(alone, newDraft(name, content))[0]
+		if trial.Failure != nil || slices.ContainsFunc(trial.Notes, func(n merge.Note) bool { return n.Kind == merge.KindPlacement }) {
+			continue
+		}
+		if home != "" {
+			return false
+		}
+		home, found = name, trial
+	}
+	if home == "" || p.claimed[home] && found.State == merge.Present {
+		return false
+	}
+	doubt := fmt.Sprintf("upstream has this code in %s", path.Base(e.OldPath))
+	result, d := p.settle(e, place{home, viaContent, doubt}, index+1, found), p.draftOf(home)
+	d.results = append(d.results, result)
+	p.stageDraft(d, p.editsFor(d, found, result))
+	return true
+}
+
+// relatives returns the files beside name that code tends to move between:
+// those whose names start alike, such as a header and its source.
+func (p *porter) relatives(name string) []string {
+	stem := func(name string) string {
+		stem, _, _ := strings.Cut(strings.ToLower(path.Base(name)), ".")
+		return stem
+	}
+	return slices.DeleteFunc(p.files.List(path.Dir(name)), func(other string) bool {
+		a, b := stem(name), stem(other)
+		return other == name || text.LanguageOf(other) != text.LanguageOf(name) || min(len(a), len(b)) < 2 ||
+			!strings.Contains(a, b) && !strings.Contains(b, a)
+	})
+}

@@ -1,0 +1,232 @@
+package port
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"backport/patch"
+	"backport/rules"
+)
+
+// A place is a path in the target that stands for one of upstream's.
+type place struct {
+	path  string
+	via   string // the rule or search that gave it
+	doubt string // why it needs a look
+}
+
+// How a place was found, other than by a rule.
+const (
+	viaDirectory = "current directory"
+	viaSuffix    = "path suffix"
+	viaContent   = "content"
+	viaSibling   = "siblings"
+)
+
+// choosePrefix returns Prefix if the patch's files fit better from there than
+// from the root.
+func (p *porter) choosePrefix() string {
+	if p.Prefix == "" {
+		return ""
+	}
+	fit := func(prefix string) (total int) {
+		for _, e := range p.entries {
+			if name := path.Join(prefix, e.Path()); e.Op == patch.Add && path.Dir(e.Path()) != "." && p.files.Exists(path.Dir(name)) {
+				total++
+			} else if name := path.Join(prefix, e.OldPath); e.OldPath != "" && p.files.isFile(name) {
+				total += 10 + newEvidence(e.File).in(p.files.Content(name))
+			}
+		}
+		return total
+	}
+	if fit(p.Prefix) > fit("") {
+		return p.Prefix
+	}
+	return ""
+}
+
+// locate finds the existing files. The cheap and certain ways go first for
+// every entry, so that no search takes a file that another entry stands for.
+func (p *porter) locate(entries []*entry) {
+	entries = slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return e.Op == patch.Add })
+	for _, find := range []func(*entry) []place{p.byRule, p.bySuffix, p.byContent} {
+		for _, e := range entries {
+			if len(e.places) > 0 || e.doubt != "" {
+				continue
+			}
+			e.places = slices.DeleteFunc(find(e), func(at place) bool { return p.barred(at.path) != "" })
+			for _, at := range e.places {
+				p.claimed[at.path] = true
+			}
+		}
+	}
+}
+
+// byRule tries the move rules, then the same path.
+func (p *porter) byRule(e *entry) []place {
+	for _, option := range p.options(e.OldPath) {
+		if found := slices.DeleteFunc(option, func(at place) bool { return !p.files.isFile(at.path) }); len(found) > 0 {
+			return found
+		}
+	}
+	return nil
+}
+
+// options returns the places that each move rule gives for name, and last the
+// same path.
+func (p *porter) options(name string) [][]place {
+	var options [][]place
+	for _, destination := range p.Rules.Destinations(name) {
+		var places []place
+		for _, pattern := range destination.Paths {
+			for _, found := range p.expand(path.Join(p.Prefix, pattern), strings.ContainsAny(name, "*?[{")) {
+				places = append(places, place{path: found, via: destination.Rule})
+			}
+		}
+		if len(places) > 0 {
+			options = append(options, places)
+		}
+	}
+	same := place{path: path.Join(p.Prefix, name)}
+	if p.Prefix != "" {
+		same.via = viaDirectory
+	}
+	return append(options, []place{same})
+}
+
+// expand returns the files that a glob matches, or a plain path as it is.
+func (p *porter) expand(pattern string, literal bool) []string {
+	if literal || !strings.ContainsAny(pattern, "*?[{") {
+		return []string{pattern}
+	}
+	dir, base := path.Split(pattern)
+	var candidates []string
+	if strings.ContainsAny(dir, "*?[{") {
+		candidates = p.files.Named(base)
+	} else {
+		candidates = p.files.List(path.Clean(dir))
+	}
+	return slices.DeleteFunc(candidates, func(name string) bool { return !doublestar.MatchUnvalidated(pattern, name) })
+}
+
+// bySuffix looks at the files of the same name, and takes the one whose path
+// ends most alike among those with enough of the content.
+func (p *porter) bySuffix(e *entry) []place {
+	if e.Op == patch.Rename && p.exists(e.NewPath) {
+		return nil
+	}
+	type candidate struct {
+		path string
+		rank []int
+	}
+	var found []candidate
+	evidence := newEvidence(e.File)
+	for _, name := range p.files.Named(path.Base(e.OldPath)) {
+		if p.claimed[name] || !strings.HasPrefix(name, p.Prefix) || p.Rules.IsTest(name) != p.Rules.IsTest(e.OldPath) {
+			continue
+		}
+		shared, fit := sharedSuffix(e.OldPath, name), evidence.in(p.files.Content(name))
+		if fit >= 50 || shared > 1 && (fit >= 25 || evidence.isThin()) || shared > 2 {
+			found = append(found, candidate{name, []int{shared, fit / 10, sharedWords(e.OldPath, name)}})
+		}
+	}
+	if len(found) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(found, func(a, b candidate) int { return slices.Compare(b.rank, a.rank) })
+	best := found[0]
+	if len(found) > 1 && slices.Equal(best.rank, found[1].rank) {
+		e.doubt = fmt.Sprintf("%s and %s fit equally well; a move rule can say which", best.path, found[1].path)
+		return nil
+	}
+	at := place{path: best.path, via: viaSuffix}
+	if p.isParallel(e.OldPath, best.path) || best.rank[0] == 1 && evidence.isThin() {
+		if e.Op == patch.Delete && best.rank[1] < 9 {
+			return nil
+		}
+		at.doubt = fmt.Sprintf("upstream changes %s; this file has the same name in another directory", e.OldPath)
+	}
+	return []place{at}
+}
+
+func (p *porter) exists(upstreamPath string) bool {
+	return len(p.byRule(&entry{File: &patch.File{OldPath: upstreamPath}})) > 0
+}
+
+// isParallel reports whether the target also has the directory in which
+// upstream's path parts from the candidate's, as "windows" beside "linux".
+// Then the candidate may be another file's twin.
+func (p *porter) isParallel(upstream, candidate string) bool {
+	theirs, ours := strings.Split(upstream, "/"), strings.Split(candidate, "/")
+	shared := sharedSuffix(upstream, candidate)
+	if shared == len(theirs) {
+		return shared == 1
+	}
+	if shared == len(ours) {
+		return p.files.Exists(path.Dir(upstream))
+	}
+	return p.files.Exists(path.Join(path.Join(ours[:len(ours)-shared-1]...), theirs[len(theirs)-shared-1])) ||
+		p.files.Exists(path.Dir(upstream)) && path.Dir(upstream) != "."
+}
+
+// sharedSuffix counts the elements that end both paths.
+func sharedSuffix(a, b string) (n int) {
+	x, y := strings.Split(a, "/"), strings.Split(b, "/")
+	for n < min(len(x), len(y)) && x[len(x)-1-n] == y[len(y)-1-n] {
+		n++
+	}
+	return n
+}
+
+// sharedWords counts the elements of a that b has anywhere.
+func sharedWords(a, b string) (n int) {
+	others := strings.Split(b, "/")
+	for element := range strings.SplitSeq(a, "/") {
+		if slices.Contains(others, element) {
+			n++
+		}
+	}
+	return n
+}
+
+// maxNeighbours bounds the files that a search by content reads in a directory.
+const maxNeighbours = 250
+
+// byContent looks for the file under another name, in the directory where it
+// would be.
+func (p *porter) byContent(e *entry) []place {
+	evidence, likely := newEvidence(e.File), p.newPlace(e.OldPath, true).path
+	droppable := p.Rules.IsTest(likely) && p.Rules.DropFor(likely, rules.FileAbsent) != nil
+	if e.Op != patch.Modify || evidence.isThin() || droppable {
+		return nil
+	}
+	var best string
+	first, second := 0, 0
+	for _, name := range p.neighbours(likely) {
+		if fit := evidence.in(p.files.Content(name)); fit > first {
+			best, first, second = name, fit, first
+		} else {
+			second = max(second, fit)
+		}
+	}
+	if first < 55 || first-second < 20 {
+		return nil
+	}
+	doubt := fmt.Sprintf("upstream changes %s; this file has another name, but %d%% of its lines", path.Base(e.OldPath), first)
+	return []place{{best, viaContent, doubt}}
+}
+
+// neighbours returns the unclaimed files of the same kind beside name, those
+// with the most similar names if there are many.
+func (p *porter) neighbours(name string) []string {
+	others := slices.DeleteFunc(p.files.List(path.Dir(name)), func(other string) bool {
+		return p.claimed[other] || path.Ext(other) != path.Ext(name)
+	})
+	at, _ := slices.BinarySearch(others, name)
+	start := max(min(at-maxNeighbours/2, len(others)-maxNeighbours), 0)
+	return others[start:min(start+maxNeighbours, len(others))]
+}

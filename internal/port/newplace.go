@@ -1,0 +1,101 @@
+package port
+
+import (
+	"path"
+	"strings"
+
+	"backport/internal/tree"
+)
+
+// newPlace returns the likeliest place for a file that the target lacks.
+func (p *porter) newPlace(name string, bySiblings bool) place {
+	return p.newPlaces(name, bySiblings)[0]
+}
+
+// newPlaces returns where a new file goes: of the places that rules, siblings
+// and the path itself suggest, the first that needs the fewest new directories.
+func (p *porter) newPlaces(name string, bySiblings bool) []place {
+	options := p.options(name)
+	if sibling, ok := p.besideSibling(name); ok && bySiblings {
+		last := len(options) - 1
+		options = append(options[:last:last], []place{sibling}, options[last])
+	}
+	if len(options) == 1 {
+		return options[0]
+	}
+	var best []place
+	fewest := 0
+	for _, option := range options {
+		missing := p.missingDirs(option[0].path)
+		if p.files.isFile(option[0].path) {
+			missing = -1
+		} else if option[0].via == "" && missing > 0 {
+			continue // the layout differs, so upstream's own path is no guide
+		}
+		if best == nil || missing < fewest {
+			best, fewest = option, missing
+		}
+	}
+	return best
+}
+
+// missingDirs counts the directories that a file at name would need.
+func (p *porter) missingDirs(name string) (n int) {
+	for dir := path.Dir(name); !p.files.Exists(dir); dir = path.Dir(dir) {
+		n++
+	}
+	return n
+}
+
+// besideSibling moves name as the nearest located file of the patch moved. It
+// takes only a move of a directory that holds name.
+func (p *porter) besideSibling(name string) (place, bool) {
+	best, depth := place{via: viaSibling}, -1
+	for _, e := range p.moved() {
+		found := e.places[0].path
+		theirs, ours := strings.Split(e.OldPath, "/"), strings.Split(found, "/")
+		shared := max(sharedSuffix(e.OldPath, found), 1)
+		from, to := path.Join(theirs[:len(theirs)-shared]...), path.Join(ours[:len(ours)-shared]...)
+		rest, inside := strings.CutPrefix(name, from+"/")
+		if from == "" {
+			rest, inside = name, strings.HasPrefix(name, theirs[0]+"/")
+		}
+		if common := sharedPrefix(e.OldPath, name); inside && common > depth {
+			best.path, depth = path.Join(to, rest), common
+		}
+	}
+	return best, depth >= 0
+}
+
+// moved returns the entries that were found, beyond doubt, in another
+// directory than upstream's.
+func (p *porter) moved() (moved []*entry) {
+	for _, e := range p.entries {
+		if len(e.places) > 0 && e.places[0].via != "" && e.places[0].doubt == "" && path.Dir(e.places[0].path) != path.Dir(e.OldPath) {
+			moved = append(moved, e)
+		}
+	}
+	return moved
+}
+
+// sharedPrefix counts the elements that start both paths.
+func sharedPrefix(a, b string) (n int) {
+	x, y := strings.Split(a, "/"), strings.Split(b, "/")
+	for n < min(len(x), len(y)) && x[n] == y[n] {
+		n++
+	}
+	return n
+}
+
+// strayDoubt returns why a new file's place needs a look: it opens a top-level
+// directory in a tree that is laid out otherwise than upstream.
+func (p *porter) strayDoubt(at place) string {
+	top, _, nested := strings.Cut(at.path, "/")
+	if at.via != "" || !nested || len(p.moved()) == 0 && len(p.Rules.Moves) == 0 {
+		return ""
+	}
+	if kind, err := p.Tree.Stat(top); keep(p.files, kind, err) != tree.Absent && p.missingDirs(at.path) < 3 {
+		return ""
+	}
+	return "no rule or sibling says where this new file goes, so it keeps upstream's path"
+}

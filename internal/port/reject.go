@@ -1,0 +1,105 @@
+package port
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"backport/internal/merge"
+	"backport/internal/text"
+	"backport/internal/tree"
+	"backport/patch"
+)
+
+func conflictOf(failure *merge.Failure) *Conflict {
+	conflict := &Conflict{Wants: []string{}, Has: chomped(failure.Has), Placeless: failure.Placeless}
+	for _, line := range failure.Wants {
+		conflict.Wants = append(conflict.Wants, string(line.Kind)+text.Chomp(line.Text))
+	}
+	return conflict
+}
+
+func chomped(lines []string) []string {
+	bare := make([]string, len(lines))
+	for i, line := range lines {
+		bare[i] = text.Chomp(line)
+	}
+	return bare
+}
+
+// markers returns the edits that set a failed hunk beside the target's lines,
+// in git's diff3 style. The target's lines stay where they are.
+func (d *draft) markers(failure *merge.Failure, target string) []edit {
+	closing := slices.Concat([]string{"||||||| upstream before the fix"}, failure.Old, []string{"======="}, failure.New, []string{">>>>>>> upstream"})
+	for i, line := range closing {
+		closing[i] = text.Chomp(line) + d.ending()
+	}
+	insert := func(line int, lines ...string) edit {
+		return edit{Splice: merge.Splice{At: text.Span{Start: line, End: line}, Lines: lines}}
+	}
+	d.unended = d.unended && failure.Block.End < len(d.lines)
+	return []edit{insert(failure.Block.Start, "<<<<<<< "+target+d.ending()), insert(failure.Block.End, closing...)}
+}
+
+// MarkerBlocks returns the lines of each unresolved conflict in a file.
+func MarkerBlocks(lines []string) []text.Span {
+	var blocks []text.Span
+	start := -1
+	for i, line := range lines {
+		if strings.HasPrefix(line, "<<<<<<< ") {
+			start = i
+		} else if start >= 0 && strings.HasPrefix(line, ">>>>>>> ") {
+			blocks, start = append(blocks, text.Span{Start: start, End: i + 1}), -1
+		}
+	}
+	return blocks
+}
+
+// refuseInsideMarkers fails the hunks that landed in an unresolved conflict,
+// where both sides' text stands and neither counts. A patch that itself shows
+// markers is about such text, and is left alone.
+func (d *draft) refuseInsideMarkers(merged []merge.Result, file *patch.File) []merge.Result {
+	blocks := MarkerBlocks(d.lines)
+	if len(blocks) == 0 || patch.BlobMatches(file.OldID, d.original) {
+		return merged
+	}
+	for i, hunk := range merged {
+		shown := slices.ContainsFunc(file.Hunks[i].Lines, func(line patch.Line) bool {
+			return strings.HasPrefix(line.Text, "<<<<<<<") || strings.HasPrefix(line.Text, "=======") || strings.HasPrefix(line.Text, ">>>>>>>")
+		})
+		for _, block := range blocks {
+			if !shown && block.Start <= hunk.Line && hunk.Line <= block.End {
+				failure := &merge.Failure{Reason: "unresolved conflict markers are here", Wants: file.Hunks[i].Lines, Has: d.lines[block.Start:block.End]}
+				merged[i] = merge.Result{State: merge.Conflict, Line: block.Start, Failure: failure}
+			}
+		}
+	}
+	return merged
+}
+
+// stageRejectFiles writes each file's rejected hunks beside it, as patch does.
+func stageRejectFiles(files *stage, series []*patch.Patch, results []Result) {
+	texts := map[string]string{}
+	for _, result := range results {
+		hunks := series[result.Fix].Files[result.File].Hunks
+		if result.Hunk > 0 {
+			hunks = hunks[result.Hunk-1 : result.Hunk]
+		}
+		if result.Outcome != Rejected || len(hunks) == 0 {
+			continue
+		}
+		name := result.Path + ".rej"
+		if (&porter{files: files}).obstacle(name) != "" {
+			continue
+		}
+		if texts[name] == "" {
+			texts[name] = fmt.Sprintf("--- a/%s\n+++ b/%[1]s\n", result.Path)
+		}
+		for _, hunk := range hunks {
+			texts[name] += hunk.String()
+		}
+	}
+	for name, content := range texts {
+		files.write(name, &tree.File{Data: content, Mode: patch.Regular})
+	}
+}

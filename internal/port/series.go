@@ -1,0 +1,62 @@
+package port
+
+import (
+	"slices"
+
+	"backport/internal/tree"
+	"backport/patch"
+)
+
+// presentSeries returns the plan for a series that the tree already has, or
+// nil. A later patch may rewrite the lines by which an earlier one would be
+// recognised, so the patches are checked last first, taking each back in turn.
+func presentSeries(request Request) *Plan {
+	series := request.Patches
+	if len(series) < 2 {
+		return nil
+	}
+	whole := &Plan{Target: request.Rules.Target}
+	request.Markers, request.RejectFiles = false, false
+	for i, fix := range slices.Backward(series) {
+		request.Patches = []*patch.Patch{fix}
+		plan, err := Port(request)
+		if err != nil || len(plan.Changes) > 0 || plan.Status() == HasReject {
+			return nil
+		}
+		for k := range plan.Results {
+			plan.Results[k].Fix = i
+		}
+		whole.Results = append(plan.Results, whole.Results...)
+		request.Patches = []*patch.Patch{reversed(fix)}
+		if plan, err = Port(request); err != nil {
+			return nil
+		}
+		request.Tree = tree.Overlay(request.Tree, plan.Changes)
+	}
+	return whole
+}
+
+// reversed returns the patch that takes back a fix's changes to text files.
+func reversed(fix *patch.Patch) *patch.Patch {
+	opposite := map[patch.Kind]patch.Kind{patch.Added: patch.Removed, patch.Removed: patch.Added, patch.Context: patch.Context}
+	ops := map[patch.Op]patch.Op{patch.Add: patch.Delete, patch.Delete: patch.Add, patch.Modify: patch.Modify, patch.Rename: patch.Rename}
+	back := &patch.Patch{}
+	for _, f := range fix.Files {
+		if f.Binary != nil || f.Op == patch.Copy {
+			continue
+		}
+		file := &patch.File{
+			Op: ops[f.Op], OldPath: f.NewPath, NewPath: f.OldPath,
+			OldMode: f.NewMode, NewMode: f.OldMode, OldID: f.NewID, NewID: f.OldID,
+		}
+		for _, h := range f.Hunks {
+			hunk := patch.Hunk{OldStart: h.NewStart, NewStart: h.OldStart, Section: h.Section, Lines: slices.Clone(h.Lines)}
+			for i, line := range hunk.Lines {
+				hunk.Lines[i].Kind = opposite[line.Kind]
+			}
+			file.Hunks = append(file.Hunks, hunk)
+		}
+		back.Files = append(back.Files, file)
+	}
+	return back
+}
