@@ -1,0 +1,101 @@
+// Backport adapts an upstream fix to an older tree.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"backport/internal/record"
+	"backport/internal/report"
+)
+
+// An exitStatus ends a command that has already said all there is to say.
+type exitStatus int
+
+// The exit statuses other than success.
+const (
+	exitFindings exitStatus = 1 // a reject, a finding or a failed test
+	exitBadInput exitStatus = 2
+	exitLook     exitStatus = 3
+	exitBroken   exitStatus = 4
+)
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+// A brokenError is a failure that is not the input's fault.
+type brokenError struct{ error }
+
+func main() { os.Exit(run()) }
+
+func run() (status int) {
+	defer func() {
+		// Go's own status for a panic is 2, which here promises bad input.
+		if cause := recover(); cause != nil {
+			fmt.Fprintf(os.Stderr, "backport: internal error: %s\nIf the tree was being written, backport status restores it.\n%s",
+				report.Escape(fmt.Sprint(cause)), debug.Stack())
+			status = int(exitBroken)
+		}
+	}()
+	// A run is short, so collecting garbage early only costs time.
+	debug.SetGCPercent(300)
+	err := newRoot().Execute()
+	if err == nil {
+		return 0
+	}
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
+	say(err.Error())
+	if errors.As(err, new(*record.WriteError)) || errors.As(err, new(brokenError)) {
+		return int(exitBroken)
+	}
+	return int(exitBadInput)
+}
+
+// say prints a message, if there is one, on standard error.
+func say(message string) {
+	prefix := "backport: "
+	for line := range strings.Lines(message) {
+		fmt.Fprintln(os.Stderr, prefix+report.Escape(strings.TrimSuffix(line, "\n")))
+		prefix = ""
+	}
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "backport",
+		Short: "Adapt an upstream fix to an older tree",
+		Long: `Backport adapts an upstream fix to an older tree. Rule files describe what
+moved and what must be rewritten; every hunk ends applied, adapted, already
+applied, dropped or rejected, with a reason.`,
+		Example:       "  backport apply fix.diff --target 8u",
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+	})
+	root.AddCommand(
+		newApply(),
+		newStatus(),
+		newUndo(),
+		newRules(),
+	)
+	return root
+}
+
+// release is set by the linker in a release build.
+var release string
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); release == "" && ok {
+		return info.Main.Version
+	}
+	return release
+}

@@ -1,0 +1,245 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"backport/internal/merge"
+	"backport/internal/port"
+	"backport/patch"
+)
+
+// A Port is a plan as it is reported.
+type Port struct {
+	Plan     *port.Plan
+	Patches  []*patch.Patch
+	Detected bool // the target was not named
+	Written  bool // the tree holds the changes
+	Verbose  bool // also list what needs no attention
+}
+
+// Port prints what a person must know of a port, rejects last, and a summary.
+func (t *Terminal) Port(p Port) {
+	for _, fix := range p.Patches {
+		if fix.Subject != "" {
+			t.Line("%s", styled{bold, fix.Subject})
+		}
+	}
+	target := targetName(p.Plan)
+	for _, group := range [][]port.Result{routine(p), rejects(p.Plan)} {
+		for i := 0; i < len(group); {
+			n := 1 + sameFate(group[i], group[i+1:])
+			t.result(group[i], n, target, p.Verbose)
+			i += n
+		}
+	}
+	t.ruleCounts(p.Plan)
+	t.summary(p)
+}
+
+func targetName(plan *port.Plan) string { return cmp.Or(plan.Target, "target") }
+
+// routine returns the results worth a line that are not rejects.
+func routine(p Port) []port.Result {
+	return slices.DeleteFunc(slices.Clone(p.Plan.Results), func(r port.Result) bool {
+		onlyYears := !slices.ContainsFunc(r.Notes, func(n port.Note) bool { return n.Kind != merge.KindCopyright })
+		quiet := len(r.Warnings) == 0 && (r.Outcome == port.Applied || r.Outcome == port.Adapted && onlyYears)
+		return r.Outcome == port.Rejected || quiet && !p.Verbose
+	})
+}
+
+func rejects(plan *port.Plan) []port.Result {
+	return slices.DeleteFunc(slices.Clone(plan.Results), func(r port.Result) bool { return r.Outcome != port.Rejected })
+}
+
+// sameFate counts the results that follow first and only repeat it, as all the
+// hunks of an absent file do.
+func sameFate(first port.Result, rest []port.Result) (n int) {
+	for _, r := range rest {
+		if first.Hunk == 0 || r.Hunk != first.Hunk+n+1 || r.Path != first.Path || r.Outcome != first.Outcome || r.Reason != first.Reason ||
+			r.Conflict != nil || len(r.Notes)+len(r.Warnings) > 0 {
+			break
+		}
+		n++
+	}
+	return n
+}
+
+var outcomeStyles = map[port.Outcome]styled{
+	port.Applied:        {green, "applied "},
+	port.Adapted:        {cyan, "adapted "},
+	port.AlreadyApplied: {faint, "skipped "},
+	port.Dropped:        {yellow, "dropped "},
+	port.Rejected:       {red, "rejected"},
+}
+
+// result prints n results of one fate, with the details of the first.
+func (t *Terminal) result(r port.Result, n int, target string, verbose bool) {
+	what := r.Reason
+	switch {
+	case r.Outcome == port.AlreadyApplied:
+		what = "already applied: " + what
+	case r.Outcome == port.Dropped:
+		what += " (rule " + r.Rule + ")"
+	}
+	if n > 1 {
+		what = fmt.Sprintf("hunks %d-%d of %d: %s", r.Hunk, r.Hunk+n-1, r.Hunks, what)
+	} else if r.Hunk > 0 {
+		what = fmt.Sprintf("hunk %d of %d: %s", r.Hunk, r.Hunks, what)
+	}
+	line := r.Line
+	if r.Conflict != nil && r.Conflict.Placeless {
+		line = 0
+	}
+	t.Line("%s  %s  %s", outcomeStyles[r.Outcome], styled{bold, location(r.Path, line)}, what)
+	for _, note := range r.Notes {
+		if note.Text != r.Reason && (note.Kind != merge.KindCopyright || verbose) {
+			t.Line("  %s%s", lineLabel(note.Line), describe(note))
+		}
+		t.spellings(note, target)
+	}
+	for _, note := range r.Warnings {
+		t.Line("  %s %s%s", styled{yellow, "look:"}, lineLabel(note.Line), describe(note))
+		t.spellings(note, target)
+	}
+	if r.Conflict != nil && (r.Outcome == port.Rejected || verbose) {
+		t.sideBySide(column{"patch wants", r.Conflict.Wants, true}, column{target + " has", r.Conflict.Has, false})
+	}
+}
+
+func location(path string, line int) string {
+	if line == 0 {
+		return path
+	}
+	return fmt.Sprintf("%s:%d", path, line)
+}
+
+func lineLabel(line int) string {
+	if line == 0 {
+		return ""
+	}
+	return fmt.Sprintf("line %d: ", line)
+}
+
+func describe(note port.Note) string {
+	if note.Rule == "" || note.Kind == port.KindDrop {
+		return note.Text
+	}
+	return note.Text + " (rule " + note.Rule + ")"
+}
+
+// spellings prints a note's two versions of some code.
+func (t *Terminal) spellings(note port.Note, target string) {
+	labels := [2]string{"patch wants", target + " has"}
+	switch {
+	case note.Wants == "" && note.Has == "":
+		return
+	case note.Kind == port.KindRule || note.Kind == port.KindBuild && note.Has == "":
+		t.Line("    %s", clip(note.Wants))
+		return
+	case note.Kind == port.KindRewrite || note.Kind == port.KindBuild:
+		labels = [2]string{"patch has", "written as"}
+	}
+	width := max(len(labels[0]), len(labels[1]))
+	for i, code := range []string{note.Wants, note.Has} {
+		t.Line("    %s  %s", styled{faint, fmt.Sprintf("%-*s", width, labels[i])}, clip(cmp.Or(code, "(nothing)")))
+	}
+}
+
+// ruleCounts prints what each rule, search and quiet merge did.
+func (t *Terminal) ruleCounts(plan *port.Plan) {
+	type deed struct{ by, verb, noun string }
+	counts, seen := map[deed]int{}, map[string]bool{}
+	for _, r := range plan.Results {
+		if r.Via != "" && !seen[r.Path] && r.Outcome != port.Dropped {
+			seen[r.Path] = true
+			counts[deed{r.Via, "placed", "file"}]++
+		}
+		if r.Rule != "" {
+			counts[deed{r.Rule, "dropped", "change"}]++
+		}
+		for _, note := range slices.Concat(r.Notes, r.Warnings) {
+			switch {
+			case note.Kind == port.KindRewrite:
+				counts[deed{note.Rule, "rewrote", "place"}]++
+			case note.Kind == port.KindRule:
+				counts[deed{note.Rule, "warned of", "place"}]++
+			case note.Kind == merge.KindCopyright && r.Outcome == port.Adapted:
+				counts[deed{"copyright years", "merged in", "notice"}]++
+			}
+		}
+	}
+	deeds := slices.SortedFunc(maps.Keys(counts), func(a, b deed) int { return cmp.Compare(a.by+a.verb, b.by+b.verb) })
+	for _, d := range deeds {
+		t.Line("%s", styled{faint, fmt.Sprintf("%s: %s %s", d.by, d.verb, count(counts[d], d.noun))})
+	}
+}
+
+func (t *Terminal) summary(p Port) {
+	var parts []string
+	for _, outcome := range []port.Outcome{port.Applied, port.Adapted, port.AlreadyApplied, port.Dropped, port.Rejected} {
+		if n := p.Plan.Count(outcome); n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", n, strings.ReplaceAll(string(outcome), "-", " ")))
+		}
+	}
+	files := count(len(p.Plan.Changes), "file") + " changed"
+	if len(p.Plan.Changes) == 0 {
+		files = "nothing to change"
+	} else if !p.Written {
+		files = count(len(p.Plan.Changes), "file") + " would change"
+	}
+	if p.Plan.Target != "" {
+		files += " in " + p.Plan.Target
+	}
+	if p.Detected {
+		files += " (detected)"
+	}
+	verdict := styled{green, "Ported"}
+	if looks := looks(p.Plan); p.Plan.Status() == port.HasReject {
+		verdict = styled{red, "Not complete"}
+	} else if looks > 0 {
+		verdict = styled{yellow, "Ported, with " + count(looks, "place") + " to look at"}
+	}
+	t.Line("%s: %s; %s.", verdict, cmp.Or(strings.Join(parts, ", "), "no hunks"), files)
+}
+
+func looks(plan *port.Plan) (n int) {
+	for _, r := range plan.Results {
+		n += len(r.Warnings)
+	}
+	return n
+}
+
+// Value returns the port as --json prints it.
+func (p Port) Value() any {
+	type fix struct {
+		Commit  string `json:"commit,omitempty"`
+		Subject string `json:"subject,omitempty"`
+	}
+	value := struct {
+		Status  port.Status `json:"status"`
+		Written bool        `json:"written"`
+		Fixes   []fix       `json:"fixes"`
+		Changed []string    `json:"changed"`
+		*port.Plan
+	}{p.Plan.Status(), p.Written, []fix{}, []string{}, p.Plan}
+	for _, each := range p.Patches {
+		value.Fixes = append(value.Fixes, fix{each.Commit, each.Subject})
+	}
+	for _, change := range p.Plan.Changes {
+		value.Changed = append(value.Changed, change.Path)
+	}
+	return value
+}
+
+// Undone prints which port was taken back.
+func (t *Terminal) Undone(p Port) {
+	what := "the last port"
+	if len(p.Patches) == 1 && p.Patches[0].Subject != "" {
+		what = p.Patches[0].Subject
+	}
+	t.Line("%s: %s", styled{green, "Undone"}, what)
+}

@@ -1,0 +1,121 @@
+package workflow
+
+import (
+	"bytes"
+	"context"
+	"path/filepath"
+
+	"backport/internal/port"
+	"backport/internal/record"
+	"backport/internal/tree"
+	"backport/patch"
+)
+
+// ApplyOptions are the options of the apply command.
+type ApplyOptions struct {
+	Options
+	DryRun      bool
+	Output      bool // return the port as a diff instead of changing the tree
+	Markers     bool
+	RejectFiles bool
+}
+
+// A Port is a plan, with what it was made from and what was done with it.
+type Port struct {
+	Plan      *port.Plan
+	Patches   []*patch.Patch
+	Detected  bool   // the target was not named
+	Written   bool   // the tree holds the plan's changes
+	Diff      []byte // the changes, if ApplyOptions.Output asked for them
+	Recovered string // what was done about an interrupted run
+}
+
+// Apply ports a fix to the tree.
+func Apply(ctx context.Context, fix string, options ApplyOptions) (*Port, error) {
+	t, err := openTarget(options.Options)
+	if err != nil {
+		return nil, err
+	}
+	defer t.close()
+	series, err := t.loadFix(ctx, fix)
+	if err != nil {
+		return nil, err
+	}
+	return t.apply(fix, series, options)
+}
+
+func (t *target) apply(fix string, series []*patch.Patch, options ApplyOptions) (*Port, error) {
+	request, err := t.request(series)
+	if err != nil {
+		return nil, err
+	}
+	request.Markers, request.RejectFiles = options.Markers, options.RejectFiles
+	done := &Port{Patches: series, Detected: t.detected}
+	writes := !options.DryRun && !options.Output && t.Onto == ""
+	if t.Onto == "" {
+		if done.Recovered, err = recoverTree(t.workspace, writes); err != nil {
+			return nil, err
+		}
+	}
+	if done.Plan, err = plan(request, fix); err != nil {
+		return nil, err
+	}
+	if options.Output {
+		done.Diff, err = diffOf(done.Plan.Changes)
+	}
+	if writes && len(done.Plan.Changes) > 0 {
+		err = t.write(done.Plan, &record.Record{Fix: fix, From: request.From, Patches: series})
+		done.Written = err == nil
+	}
+	return done, err
+}
+
+// write changes the tree and pushes the record.
+func (t *target) write(plan *port.Plan, rec *record.Record) error {
+	disk := t.tree.(*tree.Disk)
+	for _, change := range plan.Changes {
+		if err := disk.CheckPresent(change.Path); err != nil {
+			return err
+		}
+	}
+	rec.Plan, rec.Upstream = *plan, absolute(t.Upstream)
+	for _, name := range t.RuleFiles {
+		rec.RuleFiles = append(rec.RuleFiles, absolute(name))
+	}
+	if t.repo != nil {
+		rec.Base, _ = t.repo.Resolve("HEAD") // there is none in a new repository, or without git
+	}
+	store, err := record.Open(t.workspace)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = store.Close() }() // the lock also ends with the process
+	return store.Apply(rec, plan.Changes)
+}
+
+// absolute makes a path independent of the directory of later commands.
+func absolute(name string) string {
+	if full, err := filepath.Abs(name); name != "" && err == nil {
+		return full
+	}
+	return name
+}
+
+// diffOf writes changes as a diff that git apply accepts.
+func diffOf(changes []tree.Change) ([]byte, error) {
+	var files []*patch.File
+	for _, change := range changes {
+		version := func(file *tree.File) *patch.Version {
+			if file == nil {
+				return nil
+			}
+			return &patch.Version{Path: change.Path, Data: file.Data, Mode: file.Mode}
+		}
+		if file := patch.Diff(version(change.Before), version(change.After)); file != nil {
+			files = append(files, file)
+		}
+	}
+	var diff bytes.Buffer
+	err := patch.Write(&diff, files)
+	return diff.Bytes(), err
+}

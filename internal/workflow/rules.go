@@ -1,0 +1,83 @@
+package workflow
+
+import (
+	"os"
+	"path"
+	"strings"
+
+	"backport/internal/port"
+	"backport/internal/tree"
+	"backport/rules"
+)
+
+// Rules returns the rule set that a port to the tree would use.
+func Rules(options Options) (*rules.Set, error) {
+	t, err := openTarget(options)
+	if err != nil {
+		return nil, err
+	}
+	defer t.close()
+	return t.rules, nil
+}
+
+// loadRules loads the built-in rules, then the tree's own, then the user's.
+func (t *target) loadRules() error {
+	sources, err := projectRules(t.tree)
+	if err != nil {
+		return err
+	}
+	for _, name := range t.RuleFiles {
+		data, err := os.ReadFile(name)
+		if err != nil {
+			return err
+		}
+		sources = append(sources, rules.Source{Name: name, Data: data})
+	}
+	name := t.Target
+	if name == "" {
+		if name, err = rules.Detect(lenient{t.tree}, sources...); err != nil {
+			return err
+		}
+		t.detected = name != ""
+	}
+	t.rules, err = rules.Load(name, sources...)
+	return err
+}
+
+// projectRules reads a tree's own rule files, in the order of their names.
+func projectRules(files tree.Tree) ([]rules.Source, error) {
+	names, err := files.List(port.RulesDir)
+	if err != nil {
+		return nil, err
+	}
+	var sources []rules.Source
+	for _, name := range names {
+		if !strings.EqualFold(path.Ext(name), ".toml") {
+			continue
+		}
+		file, err := files.Read(name)
+		if err != nil {
+			return nil, err
+		}
+		if file != nil {
+			sources = append(sources, rules.Source{Name: name, Data: []byte(file.Data)})
+		}
+	}
+	return sources, nil
+}
+
+// lenient answers detection's questions about a tree. What cannot be read
+// detects nothing; the port itself reports such errors.
+type lenient struct{ tree.Tree }
+
+func (l lenient) Exists(name string) bool {
+	kind, _ := l.Stat(name)
+	return kind != tree.Absent
+}
+
+func (l lenient) Content(name string) string {
+	if file, _ := l.Read(name); file != nil {
+		return file.Data
+	}
+	return ""
+}

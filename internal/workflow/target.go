@@ -1,0 +1,131 @@
+// Package workflow holds the steps of each command, one file for each. It
+// joins the other packages and prints nothing.
+package workflow
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"backport/internal/git"
+	"backport/internal/port"
+	"backport/internal/source"
+	"backport/internal/tree"
+	"backport/patch"
+	"backport/rules"
+)
+
+// Options say which tree a command works on, and by which rules.
+type Options struct {
+	Dir       string   // in the target tree
+	Onto      string   // a revision to take the tree from, instead of the files on disk
+	Target    string   // the rule set; detected if empty
+	From      string   // the release that fixes come from; detected with Upstream if empty
+	RuleFiles []string // loaded after the tree's own
+	Upstream  string   // a clone in which to look up commits and bug ids
+	Stdin     io.Reader
+}
+
+// A target is an opened tree with its rules.
+type target struct {
+	Options
+	workspace tree.Workspace
+	tree      tree.Tree
+	repo      *git.Repo // nil unless the tree is git's
+	upstream  *git.Repo // nil without Options.Upstream
+	rules     *rules.Set
+	detected  bool // the rule set was not named
+}
+
+// openTarget opens the tree and loads its rules. The caller must close it.
+func openTarget(options Options) (_ *target, err error) {
+	t := &target{Options: options}
+	defer func() {
+		if err != nil {
+			t.close()
+		}
+	}()
+	if t.workspace, err = tree.Discover(options.Dir); err != nil {
+		return nil, err
+	}
+	if t.workspace.VCS == tree.Git {
+		if t.repo, err = git.Open(t.workspace.Root); err != nil {
+			return nil, err
+		}
+	}
+	if options.Upstream != "" {
+		if t.upstream, err = git.Open(options.Upstream); err != nil {
+			return nil, fmt.Errorf("--upstream: %w", err)
+		}
+	}
+	if t.tree, err = t.openTree(); err != nil {
+		return nil, err
+	}
+	return t, t.loadRules()
+}
+
+func (t *target) openTree() (tree.Tree, error) {
+	switch {
+	case t.Onto != "" && t.repo == nil:
+		return nil, fmt.Errorf("--onto needs a git repository, and %s is not in one", t.workspace.Root)
+	case t.Onto != "":
+		return tree.Revision(t.repo, t.Onto)
+	case t.workspace.Bare:
+		return nil, fmt.Errorf("%s is a bare repository; name a revision with --onto", t.workspace.Root)
+	}
+	return tree.Dir(t.workspace.Root), nil
+}
+
+func (t *target) close() {
+	for _, repo := range []*git.Repo{t.repo, t.upstream} {
+		if repo != nil {
+			_ = repo.Close() // it was only read
+		}
+	}
+}
+
+// loadFix reads a FIX argument. Without an upstream clone, a name that is no
+// file is looked up in the target's own repository.
+func (t *target) loadFix(ctx context.Context, fix string) ([]*patch.Patch, error) {
+	repo := t.upstream
+	if _, err := os.Stat(fix); repo == nil && fix != "-" && errors.Is(err, os.ErrNotExist) {
+		repo = t.repo
+	}
+	return source.Load(ctx, fix, source.Options{Stdin: t.Stdin, Repo: repo})
+}
+
+// request returns the engine's request for a series.
+func (t *target) request(series []*patch.Patch) (port.Request, error) {
+	from, err := t.release(series)
+	return port.Request{Patches: series, Rules: t.rules, Tree: t.tree, Prefix: t.workspace.Prefix, From: from}, err
+}
+
+// release returns the release that a series comes from, or 0.
+func (t *target) release(series []*patch.Patch) (int, error) {
+	if t.From != "" {
+		release, err := rules.ParseRelease(t.From)
+		if err != nil {
+			return 0, fmt.Errorf("--from: %w", err)
+		}
+		return release, nil
+	}
+	if t.upstream != nil && len(series) > 0 && series[0].Commit != "" {
+		if origin, err := tree.Revision(t.upstream, series[0].Commit); err == nil {
+			return rules.DetectRelease(lenient{origin}), nil
+		}
+	}
+	return 0, nil
+}
+
+// plan runs the engine, and names the fix in what is wrong with its paths.
+func plan(request port.Request, fix string) (*port.Plan, error) {
+	made, err := port.Port(request)
+	if unsafe, ok := errors.AsType[*port.UnsafePathError](err); ok && unsafe.Line > 0 {
+		return nil, fmt.Errorf("%s:%d: %w", fix, unsafe.Line, unsafe.Err)
+	} else if ok {
+		return nil, fmt.Errorf("%s: %w", fix, unsafe.Err)
+	}
+	return made, err
+}
