@@ -88,6 +88,9 @@ func (in input) unusable(i int) string {
 	switch line := in.line(i); {
 	case in.startsHunk(i):
 		return `this hunk belongs to no file: its "---" and "+++" lines are missing, or the hunk above is damaged`
+	case in.has(i, "new file mode 1", "deleted file mode 1", "old mode 1"),
+		in.has(i, "rename from ", "copy from ") && in.has(i+1, "rename to ", "copy to "):
+		return `this line belongs to no file: the "diff --git" line above it is missing or damaged`
 	case in.has(i, "@@@ -"):
 		return "this is a merge's combined diff; " + mergeAdvice
 	case in.has(i, "*** ") && in.has(i+1, "--- "), in.has(i+1, "< ", "> ") && normalCommand().MatchString(line):

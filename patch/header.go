@@ -16,7 +16,7 @@ func (p *parser) readGitEntry(e *entry) error {
 	}
 	switch {
 	case p.startsNames(p.at):
-		return p.readUnified(e)
+		return p.readUnified(e, false)
 	case p.line(p.at) == "GIT binary patch":
 		return p.readBinary(e)
 	case p.isBinaryNote(p.at):
@@ -107,25 +107,30 @@ func parseMode(value string) (Mode, bool) {
 
 // readPlainEntry reads an entry of diff -u, of Mercurial or of a webrev.
 func (p *parser) readPlainEntry(e *entry) error {
-	command := ""
-	if p.has(p.at, "diff ") {
-		command = p.line(p.at)
+	start := p.at
+	if p.has(start, "diff ") {
 		p.at++
 	}
-	if p.startsNames(p.at) {
-		if err := p.readUnified(e); err != nil {
-			return err
-		}
-	} else {
+	isWebrev := p.has(start, "diff a/") // diff -u would show its options
+	if !p.startsNames(p.at) {
 		e.takeBinaryNote(p.line(p.at))
 		p.at++
+	} else if err := p.readUnified(e, isWebrev); err != nil {
+		return err
 	}
-	// Two names with no option before them are a webrev's, and differ in a rename.
-	if strings.HasPrefix(command, "diff a/") && e.Op == Modify && strings.HasPrefix(e.new, "b/") {
-		e.old, e.new, e.exact = strings.TrimPrefix(e.old, "a/"), e.new[len("b/"):], true
-		if e.old != e.new {
-			e.Op = Rename
-		}
+	if !isWebrev {
+		return nil
+	}
+	if e.Binary == nil { // a binary file's names have no prefixes
+		e.old, e.new = strings.TrimPrefix(e.old, "a/"), strings.TrimPrefix(e.new, "b/")
+	}
+	e.exact = true
+	switch {
+	case e.Op != Modify:
+	case e.old != e.new:
+		e.Op, e.MayBeCopy = Rename, true
+	case e.Hunks == nil && e.Binary == nil:
+		return p.errorf(start, "this header has no diff below it: the patch is cut short, or only the file's mode changed, which it cannot show")
 	}
 	return nil
 }
@@ -151,8 +156,9 @@ func (e *entry) takeBinaryNote(line string) {
 	}
 }
 
-// readUnified reads the "---" and "+++" lines and the hunks below them.
-func (p *parser) readUnified(e *entry) error {
+// readUnified reads the "---" and "+++" lines and the hunks below them. A
+// webrev has none for an empty or merely renamed file.
+func (p *parser) readUnified(e *entry, mayBeBare bool) error {
 	start := p.at
 	oldName, oldStamp := cutStamp(p.line(start)[len("--- "):])
 	newName, newStamp := cutStamp(p.line(start + 1)[len("+++ "):])
@@ -166,20 +172,20 @@ func (p *parser) readUnified(e *entry) error {
 			p.at = next
 		}
 	}
-	if len(e.Hunks) == 0 {
+	if e.Hunks == nil && !mayBeBare {
 		return p.errorf(start+1, "no hunk follows this line: the patch is cut short or damaged")
 	}
 	op := e.Op
-	switch first := e.Hunks[0]; {
-	case oldName == devNull || first.OldStart == 0 && isAbsentStamp(oldStamp):
+	switch single := len(e.Hunks) == 1; {
+	case oldName == devNull || single && e.Hunks[0].OldStart == 0 && isAbsentStamp(oldStamp):
 		op = Add
-	case newName == devNull || first.NewStart == 0 && isAbsentStamp(newStamp):
+	case newName == devNull || single && e.Hunks[0].NewStart == 0 && isAbsentStamp(newStamp):
 		op = Delete
 	}
 	agree := func(header, name string) bool {
 		return name == devNull || header == "" || header == name || e.exact && strings.HasSuffix(name, header)
 	}
-	if e.Op != Modify && e.Op != op || !agree(e.old, oldName) || !agree(e.new, newName) {
+	if e.Op != Modify && e.Op != op || oldName == devNull && newName == devNull || !agree(e.old, oldName) || !agree(e.new, newName) {
 		return p.errorf(start, `these "---" and "+++" lines disagree with the header above them`)
 	}
 	e.Op = op

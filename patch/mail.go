@@ -16,7 +16,7 @@ import (
 
 var (
 	mailboxLine = pattern(`^From \S.* \d\d?:\d\d(:\d\d)? .*\d{4}`)
-	subjectTags = pattern(`^(?i:(re|fwd?):\s*|(\[[^\]]*\]\s*)*\[[^\]]*\b(patch(v\d+)?|rfc)\b[^\]]*\]\s*)+`)
+	subjectTags = pattern(`(?i)^((re|fwd?):\s*)*((\[[^\]]*\]\s*)*?\[[^\]]*\b(patch(v\d+)?|rfc)\b[^\]]*\]\s*)?`)
 	coverLetter = pattern(`^\[[^\]]*\b0+/\d+\]`)
 )
 

@@ -50,6 +50,7 @@ type File struct {
 	Binary           *Binary // set instead of Hunks for a binary file
 	Whole            *Whole  // both versions in full, where the source has them
 	Line             int     // where the entry starts in the input; 0 if it was not read
+	MayBeCopy        bool    // a Rename whose "diff a/x b/y" header would be the same for a Copy
 }
 
 // Path returns the name that the file has afterwards, or had if it is deleted.
