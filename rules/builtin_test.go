@@ -34,6 +34,12 @@ func TestBuiltinFilesPassEveryCheck(t *testing.T) {
 		} else if isTarget := slices.Contains(Targets(), name); isTarget != (f.target == name) || isTarget != (f.detect != nil) {
 			t.Errorf("%s has the target %q and %d probes", source.Name, f.target, len(f.detect))
 		}
+		located := locate(source.Data)
+		for at, line := range locateHeaders(source.Data) {
+			if located[at] != line {
+				t.Errorf("%s: %v is on line %d, not %d", source.Name, at, located[at], line)
+			}
+		}
 	}
 }
 
@@ -57,5 +63,12 @@ func sources(files ...string) []Source {
 func BenchmarkLoad(b *testing.B) {
 	for b.Loop() {
 		load(b, "8u")
+	}
+}
+
+func BenchmarkDestinations(b *testing.B) {
+	set := load(b, "8u")
+	for b.Loop() {
+		set.Destinations("src/java.base/share/classes/sun/security/util/Pool.java")
 	}
 }

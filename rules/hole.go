@@ -2,11 +2,8 @@ package rules
 
 import (
 	"fmt"
-	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"backport/internal/text"
 )
@@ -124,73 +121,4 @@ func fillAll(templates []string, values map[string]string) []string {
 		filled = append(filled, fill(template, values))
 	}
 	return filled
-}
-
-// Constraints narrow what holes take. Each maps a hole's name to a regular
-// expression for the hole's whole text.
-type Constraints struct {
-	Where    map[string]string // must match
-	WhereNot map[string]string // must not match
-
-	compiled []constraint
-}
-
-type constraint struct {
-	key, hole string
-	want      bool
-	words     []string // if the expression is only a choice of words, which needs no compiling
-	regexp    func() (*regexp.Regexp, error)
-}
-
-// bind checks the constraints' names. Expressions are compiled on first use.
-func (c *Constraints) bind(holes []hole) *keyError {
-	c.compiled = nil
-	for _, group := range []struct {
-		key         string
-		expressions map[string]string
-	}{{"where", c.Where}, {"where_not", c.WhereNot}} {
-		for _, name := range slices.Sorted(maps.Keys(group.expressions)) {
-			if !binds(holes, name) {
-				return badKey(group.key, "%s names the hole %q, which the pattern does not bind", group.key, name)
-			}
-			c.compiled = append(c.compiled, constraint{group.key, name, group.key == "where", choices(group.expressions[name]), sync.OnceValues(func() (*regexp.Regexp, error) {
-				// Alone first: wrapping would make "a)(b" valid.
-				if _, err := regexp.Compile(group.expressions[name]); err != nil {
-					return nil, err
-				}
-				return regexp.Compile(`(?s)^(?:` + group.expressions[name] + `)$`)
-			})})
-		}
-	}
-	return nil
-}
-
-// compile reports a bad regular expression.
-func (c *Constraints) compile() *keyError {
-	for _, constraint := range c.compiled {
-		if _, err := constraint.regexp(); err != nil {
-			return badKey(constraint.key, "%s.%s: %v", constraint.key, constraint.hole, err)
-		}
-	}
-	return nil
-}
-
-func (c *Constraints) constrains(hole string) bool {
-	return slices.ContainsFunc(c.compiled, func(c constraint) bool { return c.hole == hole })
-}
-
-func (c *Constraints) allow(hole, value string) bool {
-	for _, constraint := range c.compiled {
-		if constraint.hole != hole {
-			continue
-		}
-		if constraint.words != nil {
-			if slices.Contains(constraint.words, value) != constraint.want {
-				return false
-			}
-		} else if expression, err := constraint.regexp(); err != nil || expression.MatchString(value) != constraint.want {
-			return false
-		}
-	}
-	return true
 }

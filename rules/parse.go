@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-	"github.com/pelletier/go-toml/v2/unstable"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -35,14 +34,6 @@ type file struct {
 	detect  []probe
 	rules   []Rule
 	lines   map[place]int
-}
-
-// A place is a key of the index'th table of a name. The key "" is the table's
-// header, and the table "" is the top of the file.
-type place struct {
-	table string
-	index int
-	key   string
 }
 
 // fault places err in the given table.
@@ -75,7 +66,12 @@ func parse(name string, data []byte, thorough bool) (*file, error) {
 		}
 		return nil, &Error{name, line, strings.TrimPrefix(err.Error(), "toml: ")}
 	}
-	f := &file{name: name, lines: locate(data)}
+	f := &file{name: name}
+	if thorough {
+		f.lines = locate(data)
+	} else {
+		f.lines = locateHeaders(data)
+	}
 	if version, _ := top["format"].(int64); version > formatVersion {
 		return nil, f.fault("", 0, badKey("format", "this file has format %d, and this version of backport reads format %d; upgrade backport", version, formatVersion))
 	}
@@ -140,63 +136,18 @@ func readRule(rule Rule, table map[string]any, thorough bool) *keyError {
 	if err := checkPresence(table, fields); err != nil {
 		return err
 	}
-	if err := rule.prepare(); err != nil || !thorough {
-		return err
+	if preparer, ok := rule.(preparer); ok {
+		if err := preparer.prepare(); err != nil {
+			return err
+		}
 	}
-	if compiler, ok := rule.(interface{ compile() *keyError }); ok {
-		if err := compiler.compile(); err != nil {
+	if !thorough {
+		return nil
+	}
+	if checker, ok := rule.(checker); ok {
+		if err := checker.check(); err != nil {
 			return err
 		}
 	}
 	return firstError(checkGlobs("files", info.Files...), checkGlobs("except", info.Except...))
-}
-
-// locate returns the line of each table and key of a valid TOML document.
-func locate(data []byte) map[place]int {
-	lines, counts := map[place]int{}, map[string]int{}
-	line, counted := 1, 0
-	note := func(at place, node *unstable.Node) {
-		offset := max(int(node.Raw.Offset), counted)
-		line, counted = line+bytes.Count(data[counted:offset], []byte("\n")), offset
-		if lines[at] == 0 {
-			lines[at] = line
-		}
-	}
-	open := func(table string, node *unstable.Node) place {
-		at := place{table: table, index: counts[table]}
-		counts[table]++
-		note(place{key: table}, node)
-		note(at, node)
-		return at
-	}
-	inline := func(table string, node *unstable.Node) {
-		if node.Kind == unstable.InlineTable {
-			open(table, node)
-		}
-	}
-	var parser unstable.Parser
-	var current place
-	for parser.Reset(data); parser.NextExpression(); {
-		expression := parser.Expression()
-		keys := expression.Key()
-		keys.Next()
-		key := keys.Node()
-		name := string(key.Data)
-		switch {
-		case expression.Kind == unstable.KeyValue:
-			note(place{current.table, current.index, name}, key)
-			if value := expression.Value(); current.table == "" {
-				inline(name, value)
-				for items := value.Children(); items.Next(); {
-					inline(name, items.Node())
-				}
-			}
-		case keys.Next() && counts[name] > 0: // a sub-table, such as [rewrite.where]
-			current = place{table: name, index: counts[name] - 1}
-			note(place{name, current.index, string(keys.Node().Data)}, key)
-		default:
-			current = open(name, key)
-		}
-	}
-	return lines
 }

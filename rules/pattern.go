@@ -57,17 +57,15 @@ func (p *Pattern) prepare() *keyError {
 		return badKey("match", "match: %v", err)
 	}
 	p.needles = sync.OnceValue(p.findNeedles)
+	p.bind()
+	return nil
+}
+
+// check reports a pattern that could never match as its author meant.
+func (p *Pattern) check(language text.Language) *keyError {
 	if (p.UnlessWord == "") != (len(p.UnlessWordIn) == 0) {
 		return badKey("unless_word", "unless_word and unless_word_in go together")
 	}
-	return firstError(p.bind(p.holes),
-		checkTemplates("unless_word", p.holes, p.UnlessWord), checkPaths("unless_word_in", p.UnlessWordIn...),
-		checkTemplates("if_exists", p.holes, p.IfExists...), checkPaths("if_exists", p.IfExists...),
-		checkTemplates("unless_exists", p.holes, p.UnlessExists...), checkPaths("unless_exists", p.UnlessExists...))
-}
-
-// compile reports a pattern that could never match as its author meant.
-func (p *Pattern) compile(language text.Language) *keyError {
 	elements, err := p.elements(language)
 	if err != nil {
 		return err
@@ -84,7 +82,10 @@ func (p *Pattern) compile(language text.Language) *keyError {
 	if !slices.ContainsFunc(elements, func(e element) bool { return e.text+e.prefix+e.suffix != "" || p.constrains(e.hole.name) }) {
 		return badKey("match", "match needs some text besides holes")
 	}
-	return p.Constraints.compile()
+	return firstError(p.Constraints.check(p.holes),
+		checkTemplates("unless_word", p.holes, p.UnlessWord), checkPaths("unless_word_in", p.UnlessWordIn...),
+		checkTemplates("if_exists", p.holes, p.IfExists...), checkPaths("if_exists", p.IfExists...),
+		checkTemplates("unless_exists", p.holes, p.UnlessExists...), checkPaths("unless_exists", p.UnlessExists...))
 }
 
 // stretches reports whether the element can take several tokens.

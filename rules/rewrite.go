@@ -22,14 +22,10 @@ type Rewrite struct {
 // Kind returns "rewrite".
 func (*Rewrite) Kind() string { return "rewrite" }
 
-func (r *Rewrite) prepare() *keyError {
-	if err := r.Pattern.prepare(); err != nil {
-		return err
-	}
-	return firstError(checkTemplates("replace", r.holes, r.Replace), checkTemplates("imports", r.holes, r.Imports...))
+func (r *Rewrite) check() *keyError {
+	return firstError(r.Pattern.check(r.language()),
+		checkTemplates("replace", r.holes, r.Replace), checkTemplates("imports", r.holes, r.Imports...))
 }
-
-func (r *Rewrite) compile() *keyError { return r.Pattern.compile(r.language()) }
 
 // An Output is an [Input] after rewriting.
 type Output struct {

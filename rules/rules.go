@@ -57,9 +57,14 @@ type Rule interface {
 	// Info returns what all kinds of rule have.
 	Info() *Common
 	fields() []field
-	// prepare checks the rule and readies it for use.
-	prepare() *keyError
 }
+
+// A checker is a rule with faults of its own kind to look for. Tests make these
+// checks for built-in rules, so that they do not slow every start.
+type checker interface{ check() *keyError }
+
+// A preparer is a rule that must be readied for checking and for use.
+type preparer interface{ prepare() *keyError }
 
 // Common is the part that all kinds of rule have.
 type Common struct {

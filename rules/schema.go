@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -33,15 +34,15 @@ var kinds = []func() Rule{
 	func() Rule { return new(Tests) },
 }
 
-func (c *Common) with(name, why, files presence, own ...field) []field {
-	return append([]field{
-		{"name", &c.Name, name}, {"why", &c.Why, why}, {"disabled", &c.Disabled, optional},
+func (c *Common) with(name, files presence, own ...field) []field {
+	return slices.Concat([]field{
+		{"name", &c.Name, name}, {"why", &c.Why, optional}, {"disabled", &c.Disabled, optional},
 		{"files", &c.Files, files}, {"except", &c.Except, optional},
-	}, own...)
+	}, own)
 }
 
 func (m *Move) fields() []field {
-	return m.with(optional, optional, optional,
+	return m.with(optional, optional,
 		field{"from", &m.From, required}, field{"to", &m.To, required},
 		field{"where", &m.Where, optional}, field{"where_not", &m.WhereNot, optional},
 		field{"examples", &m.Examples, optional})
@@ -58,30 +59,30 @@ func (p *Pattern) keys() []field {
 }
 
 func (r *Rewrite) fields() []field {
-	return append(r.with(required, optional, optional, r.keys()...),
+	return append(r.with(required, optional, r.keys()...),
 		field{"replace", &r.Replace, stated}, field{"imports", &r.Imports, optional},
 		field{"look", &r.Look, optional}, field{"required", &r.Required, optional},
 		field{"examples", &r.Examples, optional})
 }
 
 func (w *Warn) fields() []field {
-	return append(w.with(required, optional, optional, w.keys()...),
+	return append(w.with(required, optional, w.keys()...),
 		field{"examples", &w.Examples, optional}, field{"counterexamples", &w.Counterexamples, optional})
 }
 
 func (d *Drop) fields() []field {
-	return d.with(required, optional, optional, field{"when", (*string)(&d.When), required})
+	return d.with(required, optional, field{"when", (*string)(&d.When), required})
 }
 
 func (g *Generated) fields() []field {
-	return g.with(required, optional, optional,
+	return g.with(required, optional,
 		field{"from", &g.From, required}, field{"file", &g.File, required}, field{"command", &g.Command, optional})
 }
 
-func (l *List) fields() []field  { return l.with(required, optional, required) }
-func (t *Tests) fields() []field { return t.with(required, optional, required) }
+func (l *List) fields() []field  { return l.with(required, required) }
+func (t *Tests) fields() []field { return t.with(required, required) }
 
-func (d *Drop) prepare() *keyError {
+func (d *Drop) check() *keyError {
 	if !slices.Contains([]When{AlreadyApplied, FileAbsent, ContextAbsent, Always}, d.When) {
 		return badKey("when", "when is %q; use %s, %s, %s or %s", d.When, AlreadyApplied, FileAbsent, ContextAbsent, Always)
 	}
@@ -91,12 +92,9 @@ func (d *Drop) prepare() *keyError {
 	return nil
 }
 
-func (g *Generated) prepare() *keyError {
+func (g *Generated) check() *keyError {
 	return firstError(checkGlobs("from", g.From...), checkPaths("file", g.File))
 }
-
-func (*List) prepare() *keyError  { return nil }
-func (*Tests) prepare() *keyError { return nil }
 
 // A keyError is a fault in a table. Its key is "" if no one key is to blame.
 type keyError struct{ key, cause string }
@@ -107,8 +105,14 @@ func badKey(key, format string, args ...any) *keyError {
 
 func firstError(errs ...*keyError) *keyError { return cmp.Or(errs...) }
 
+// maxPathSize bounds a path, a path pattern or a glob.
+const maxPathSize = 4096
+
 func checkPaths(key string, paths ...string) *keyError {
 	for _, path := range paths {
+		if len(path) > maxPathSize {
+			return badKey(key, "%s has a path of more than %d bytes", key, maxPathSize)
+		}
 		if !isInside(path) {
 			return badKey(key, `%s has %q: a path starts at the tree's root, with no "." or ".." part and no slash at either end`, key, path)
 		}
@@ -116,10 +120,19 @@ func checkPaths(key string, paths ...string) *keyError {
 	return nil
 }
 
+// maxChoices bounds the brace groups of a glob, whose combinations are all tried.
+const maxChoices = 8
+
 func checkGlobs(key string, globs ...string) *keyError {
 	for _, glob := range globs {
 		if !doublestar.ValidatePattern(glob) {
 			return badKey(key, "%s has the malformed glob %q", key, glob)
+		}
+		if strings.Count(glob, "{") > maxChoices {
+			return badKey(key, "%s has a glob with more than %d choices in braces; split it", key, maxChoices)
+		}
+		if at := strings.IndexByte(glob, '\\'); at >= 0 && wordSize(glob[at+1:]) > 0 {
+			return badKey(key, "%s has the glob %q; paths use forward slashes", key, glob)
 		}
 	}
 	return checkPaths(key, globs...)
@@ -174,7 +187,7 @@ func store(into, value any) (want string) {
 	case *int:
 		number, _ := value.(int64)
 		*into, ok = int(number), 0 < number && number <= maxRelease
-		want = fmt.Sprintf("a number from 1 to %d", maxRelease)
+		want = "a number from 1 to " + strconv.Itoa(maxRelease)
 	case *[]string:
 		*into, ok = listOf[string](value)
 		want = "a string or a list of strings"

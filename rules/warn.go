@@ -17,7 +17,7 @@ type Warn struct {
 // Kind returns "warn".
 func (*Warn) Kind() string { return "warn" }
 
-func (w *Warn) compile() *keyError { return w.Pattern.compile(w.language()) }
+func (w *Warn) check() *keyError { return w.Pattern.check(w.language()) }
 
 // A Hit is one match of a rule.
 type Hit struct {
