@@ -30,14 +30,20 @@ type reply struct {
 	data []byte // nil if size is over MaxSize
 }
 
-// ask returns a reply for each name, none of which may hold a line break.
-func (r *Repo) ask(names ...string) ([]reply, error) {
+// ask returns the reply for a name, which must not hold a line break.
+func (r *Repo) ask(name string) (answer reply, err error) {
+	err = r.askAll([]string{name}, func(_ int, got reply) error { answer = got; return nil })
+	return answer, err
+}
+
+// askAll hands over each reply while git works on the next. Use must not ask.
+func (r *Repo) askAll(names []string, use func(int, reply) error) error {
 	b := &r.batch
 	b.Lock()
 	defer b.Unlock()
 	if b.cmd == nil {
 		if err := b.start(r.Command(context.Background(), "cat-file", "--batch")); err != nil {
-			return nil, r.failure(err, "")
+			return r.failure(err, "")
 		}
 	}
 	// A failed write shows as a failed read, which has git's message.
@@ -47,15 +53,18 @@ func (r *Repo) ask(names ...string) ([]reply, error) {
 	} else {
 		go send(b.in) // git stops reading while its answers wait
 	}
-	replies := make([]reply, len(names))
-	for i := range replies {
-		var err error
-		if replies[i], err = b.receive(); err != nil {
+	for i := range names {
+		answer, err := b.receive()
+		if err != nil {
 			b.stop()
-			return nil, r.failure(err, b.stderr.String())
+			return r.failure(err, b.stderr.String())
+		}
+		if err := use(i, answer); err != nil {
+			b.stop() // or the next question would get an answer to this one
+			return err
 		}
 	}
-	return replies, nil
+	return nil
 }
 
 func (b *batch) start(cmd *exec.Cmd) error {

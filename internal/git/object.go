@@ -33,11 +33,11 @@ func (r *Repo) resolve(rev string) (reply, error) {
 		// With the suffix, an abbreviation that only one commit has is not
 		// ambiguous. Without it, git says why a name fails.
 		for _, name := range []string{rev + "^{commit}", rev} {
-			replies, err := r.ask(name)
-			if err != nil {
+			var err error
+			if answer, err = r.ask(name); err != nil {
 				return reply{}, fmt.Errorf("revision %q: %w", rev, err)
 			}
-			if answer = replies[0]; answer.kind == "commit" {
+			if answer.kind == "commit" {
 				return answer, nil
 			}
 		}
@@ -78,16 +78,16 @@ func (r *Repo) Blob(id string) (string, error) {
 	if !plumbing.IsHash(id) {
 		name += "^{blob}" // a commit or a tree may start with the same digits
 	}
-	replies, err := r.ask(name)
+	answer, err := r.ask(name)
 	if err != nil && strings.Contains(err.Error(), "promisor") { // git died trying to fetch it
 		return "", fmt.Errorf("blob %s %w: %w", id, ErrMissing, err)
 	} else if err != nil {
 		return "", err
 	}
-	if err := r.expect(replies[0], "blob", id); err != nil {
+	if err := r.expect(answer, "blob", id); err != nil {
 		return "", err
 	}
-	return string(replies[0].data), nil
+	return string(answer.data), nil
 }
 
 func (r *Repo) expect(answer reply, kind, id string) error {

@@ -187,10 +187,8 @@ func (s *Store) save(name string, fill func(*os.File) error) error {
 }
 
 func (s *Store) mark(rec *Record, from, to string) error {
-	if err := s.state.Rename(fileName(rec.number, from), fileName(rec.number, to)); err != nil {
-		return cannot("write", filepath.Join(s.dir, fileName(rec.number, to)), err)
-	}
-	return nil
+	name := fileName(rec.number, to)
+	return cannot("write", filepath.Join(s.dir, name), s.state.Rename(fileName(rec.number, from), name))
 }
 
 // drop forgets a record.

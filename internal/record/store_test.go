@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"backport/internal/git/gittest"
@@ -191,6 +192,26 @@ func TestGitWorkTrees(t *testing.T) {
 	if status := r.Git("status", "--porcelain"); status != "" {
 		t.Errorf("after undo: %q", status)
 	}
+}
+
+func TestALateFailureAmongManyFiles(t *testing.T) {
+	ws, files := workspace(t), map[string]*tree.File{}
+	for i := range 100 {
+		gittest.Write(t, ws.Root, fmt.Sprint("d/", i), "old")
+		files[fmt.Sprint("d/", i)] = regular("new")
+	}
+	original, s := snapshot(t, ws.Root), open(t, ws)
+	var steps atomic.Int32
+	s.tree = faulty{s.tree, func() error {
+		if steps.Add(1) == 270 { // among the renames
+			return fs.ErrPermission
+		}
+		return nil
+	}}
+	if err := s.Apply(&Record{}, changesTo(t, ws, files)); !errors.Is(err, fs.ErrPermission) || !strings.HasSuffix(err.Error(), "the tree is unchanged") {
+		t.Errorf("got %v", err)
+	}
+	expect(t, ws, original, "after the failure")
 }
 
 func TestOldRecordsAreDropped(t *testing.T) {

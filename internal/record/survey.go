@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -48,32 +49,25 @@ type step struct {
 // survey compares the tree with a journal. It writes nothing.
 func survey(root string, j *journal, to side) (*move, error) {
 	m, disk := &move{side: to, dirs: map[string]tree.Kind{}}, tree.Dir(root)
+	all := make([]step, len(j.Files))
+	err := inParallel(len(all), func(i int) error {
+		all[i] = step{index: i, path: j.Files[i].Path, to: j.Files[i].at(to)}
+		return all[i].look(root, disk)
+	})
+	if err != nil {
+		return nil, err
+	}
 	deleted := map[string]bool{}
 	var steps []step
-	for i, file := range j.Files {
-		current, err := disk.Read(file.Path)
+	for i, step := range all {
 		switch {
-		case err != nil:
-			return nil, err
-		case same(current, file.at(to)):
-			m.arrived = append(m.arrived, file.Path)
-			continue
-		case !same(current, file.at(!to)):
-			m.edited = append(m.edited, file.Path)
-			continue
+		case same(step.from, step.to):
+			m.arrived = append(m.arrived, step.path)
+		case !same(step.from, j.Files[i].at(!to)):
+			m.edited = append(m.edited, step.path)
+		default:
+			steps, deleted[step.path] = append(steps, step), step.to == nil
 		}
-		next := step{index: i, path: file.Path, from: current, to: file.at(to)}
-		if current != nil {
-			if err := disk.CheckPresent(file.Path); err != nil {
-				return nil, err
-			}
-			info, err := os.Lstat(filepath.Join(root, file.Path))
-			if err != nil {
-				return nil, err
-			}
-			next.perm = info.Mode() & permBits
-		}
-		steps, deleted[file.Path] = append(steps, next), next.to == nil
 	}
 	for _, step := range steps {
 		obstacles, err := m.obstacles(root, step, deleted)
@@ -87,6 +81,19 @@ func survey(root string, j *journal, to side) (*move, error) {
 	slices.Sort(m.blocked)
 	m.blocked = slices.Compact(m.blocked)
 	return m, nil
+}
+
+// look fills in what is on the disk now.
+func (s *step) look(root string, disk *tree.Disk) (err error) {
+	if s.from, err = disk.Read(s.path); s.from == nil || err != nil || same(s.from, s.to) {
+		return err
+	}
+	info, err := os.Lstat(filepath.Join(root, s.path))
+	if err != nil {
+		return cmp.Or(disk.CheckPresent(s.path), err)
+	}
+	s.perm = info.Mode() & permBits
+	return nil
 }
 
 // obstacles returns the files that stay, and stand where a step needs a

@@ -9,6 +9,8 @@ import (
 	"os"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"backport/internal/tree"
 	"backport/patch"
 )
@@ -30,20 +32,21 @@ type writer interface {
 // every moment each file is whole, and on one side of the journal or the other.
 func (s *Store) perform(j *journal, m *move) error {
 	temps := make([]string, len(m.steps))
-	for i, step := range m.steps {
+	err := inParallel(len(m.steps), func(i int) error {
+		step, nearest := m.steps[i], "."
 		if step.to == nil {
-			continue
+			return nil
 		}
-		nearest := "."
 		for _, dir := range ancestors(step.path) {
 			if m.dirs[dir] == tree.Directory {
 				nearest = dir
 			}
 		}
 		temps[i] = j.tempName(nearest, step.index)
-		if err := s.stage(temps[i], step, j.Files[step.index], m.side); err != nil {
-			return cannot("write", step.path, err)
-		}
+		return cannot("write", step.path, s.stage(temps[i], step, j.Files[step.index], m.side))
+	})
+	if err != nil {
+		return err
 	}
 	for _, step := range m.steps {
 		if step.to == nil {
@@ -55,18 +58,33 @@ func (s *Store) perform(j *journal, m *move) error {
 	if err := s.arrangeDirs(j, m); err != nil {
 		return err
 	}
-	for i, step := range m.steps {
+	return inParallel(len(m.steps), func(i int) error {
+		step := m.steps[i]
 		if step.to == nil {
-			continue
+			return nil
 		}
 		if step.from == nil && kindAt(s.ws.Root, step.path) != tree.Absent {
 			return cannot("create", step.path, fs.ErrExist) // as when two names differ only in case
 		}
-		if err := s.tree.Rename(temps[i], step.path); err != nil {
-			return cannot("write", step.path, err)
-		}
+		return cannot("write", step.path, s.tree.Rename(temps[i], step.path))
+	})
+}
+
+// inParallel calls do for 0 to n-1, in runs long enough that neighbouring files
+// seldom wait for their directory's lock. A run ends at its first error.
+func inParallel(n int, do func(int) error) error {
+	const run = 32
+	var group errgroup.Group
+	group.SetLimit(4)
+	for start := 0; start < n; start += run {
+		group.Go(func() (err error) {
+			for i := start; i < min(start+run, n) && err == nil; i++ {
+				err = do(i)
+			}
+			return err
+		})
 	}
-	return nil
+	return group.Wait()
 }
 
 // stage writes a step's new content to temp.
@@ -180,8 +198,12 @@ func (s *Store) sweep(j *journal) error {
 	return nil
 }
 
-// cannot words a failure by the user's path rather than a temporary one.
+// cannot words a failure by the user's path rather than a temporary one. It
+// returns nil for nil.
 func cannot(verb, name string, err error) error {
+	if err == nil {
+		return nil
+	}
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	} else if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
