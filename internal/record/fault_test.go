@@ -29,6 +29,11 @@ func (f faulty) unless(step func() error) error {
 	return step()
 }
 
+func (f faulty) sub(dir string) (writer, error) {
+	w, err := f.writer.sub(dir)
+	return faulty{w, f.fault}, err
+}
+
 // OpenFile is two steps: to create the file, and to fill it.
 func (f faulty) OpenFile(name string, flag int, perm fs.FileMode) (*os.File, error) {
 	if err := f.fault(); err != nil {

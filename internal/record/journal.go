@@ -9,9 +9,6 @@ import (
 	"io"
 	"io/fs"
 	"maps"
-	"os"
-	"path"
-	"path/filepath"
 	"slices"
 
 	"backport/internal/tree"
@@ -70,56 +67,8 @@ func newJournal(root string, changes []tree.Change) (*journal, error) {
 	return j, nil
 }
 
-// noteEmptied finds the directories that are left empty by the deletions, or
-// that give way to a file.
-func (j *journal) noteEmptied(root string, m *move) error {
-	candidates, deleted := map[string]bool{}, map[string]bool{}
-	for _, dir := range m.displaced {
-		candidates[dir] = true
-	}
-	for _, step := range m.steps {
-		if step.to == nil {
-			deleted[step.path] = true
-			for _, dir := range ancestors(step.path) {
-				candidates[dir] = true
-			}
-		}
-	}
-	for _, dir := range slices.Backward(slices.Sorted(maps.Keys(candidates))) {
-		if _, needed := m.dirs[dir]; needed {
-			continue
-		}
-		entries, err := os.ReadDir(filepath.Join(root, dir))
-		if err != nil {
-			return err
-		}
-		if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !deleted[dir+"/"+e.Name()] }) {
-			continue
-		}
-		info, err := os.Lstat(filepath.Join(root, dir))
-		if err != nil {
-			return err
-		}
-		deleted[dir], j.Emptied[dir] = true, info.Mode()&permBits
-	}
-	return nil
-}
-
-// ancestors returns the directories above name, outermost first, without ".".
-func ancestors(name string) []string {
-	var dirs []string
-	for i := range len(name) {
-		if name[i] == '/' {
-			dirs = append(dirs, name[:i])
-		}
-	}
-	return dirs
-}
-
-// tempName returns the name in dir under which file i's new content waits.
-func (j *journal) tempName(dir string, i int) string {
-	return path.Join(dir, fmt.Sprintf(".backport-%s-%d", j.Token, i))
-}
+// tempName returns the name under which file i's new content waits.
+func (j *journal) tempName(i int) string { return fmt.Sprintf(".backport-%s-%d", j.Token, i) }
 
 // A storedEntry leaves out of After the bytes at each end that Before has too,
 // which nearly halves what is written.

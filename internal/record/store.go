@@ -71,7 +71,7 @@ func lock(ws tree.Workspace, wait time.Duration) (*Store, error) {
 	if err != nil {
 		return nil, errors.Join(err, treeRoot.Close(), s.lock.Close())
 	}
-	s.tree, s.state = treeRoot, stateRoot
+	s.tree, s.state = rootWriter{treeRoot}, rootWriter{stateRoot}
 	return s, nil
 }
 

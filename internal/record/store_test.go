@@ -197,8 +197,8 @@ func TestGitWorkTrees(t *testing.T) {
 func TestALateFailureAmongManyFiles(t *testing.T) {
 	ws, files := workspace(t), map[string]*tree.File{}
 	for i := range 100 {
-		gittest.Write(t, ws.Root, fmt.Sprint("d/", i), "old")
-		files[fmt.Sprint("d/", i)] = regular("new")
+		gittest.Write(t, ws.Root, fmt.Sprint(i/2, "/", i), "old")
+		files[fmt.Sprint(i/2, "/", i)] = regular("new")
 	}
 	original, s := snapshot(t, ws.Root), open(t, ws)
 	var steps atomic.Int32

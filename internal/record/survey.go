@@ -50,11 +50,10 @@ type step struct {
 func survey(root string, j *journal, to side) (*move, error) {
 	m, disk := &move{side: to, dirs: map[string]tree.Kind{}}, tree.Dir(root)
 	all := make([]step, len(j.Files))
-	err := inParallel(len(all), func(i int) error {
-		all[i] = step{index: i, path: j.Files[i].Path, to: j.Files[i].at(to)}
-		return all[i].look(root, disk)
-	})
-	if err != nil {
+	for i, file := range j.Files {
+		all[i] = step{index: i, path: file.Path, to: file.at(to)}
+	}
+	if err := inParallel(all, func(s *step) error { return s.look(root, disk) }); err != nil {
 		return nil, err
 	}
 	deleted := map[string]bool{}

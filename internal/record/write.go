@@ -1,13 +1,12 @@
 package record
 
 import (
-	"errors"
-	"fmt"
 	"io"
 	"io/fs"
-	"maps"
 	"os"
+	"path"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -25,25 +24,23 @@ type writer interface {
 	Rename(from, to string) error
 	Remove(name string) error
 	Close() error
+	sub(dir string) (writer, error)
+}
+
+type rootWriter struct{ *os.Root }
+
+func (w rootWriter) sub(dir string) (writer, error) {
+	root, err := w.OpenRoot(dir)
+	return rootWriter{root}, err
 }
 
 // perform carries out a move. All new content is written first, under
 // temporary names, so that a full disk strikes before any file has changed. At
 // every moment each file is whole, and on one side of the journal or the other.
 func (s *Store) perform(j *journal, m *move) error {
-	temps := make([]string, len(m.steps))
-	err := inParallel(len(m.steps), func(i int) error {
-		step, nearest := m.steps[i], "."
-		if step.to == nil {
-			return nil
-		}
-		for _, dir := range ancestors(step.path) {
-			if m.dirs[dir] == tree.Directory {
-				nearest = dir
-			}
-		}
-		temps[i] = j.tempName(nearest, step.index)
-		return cannot("write", step.path, s.stage(temps[i], step, j.Files[step.index], m.side))
+	batches := m.batches()
+	err := s.eachWrite(batches, func(dir writer, _ string, step step) error {
+		return stage(dir, j.tempName(step.index), step, j.Files[step.index].Perm, m.side)
 	})
 	if err != nil {
 		return err
@@ -58,28 +55,67 @@ func (s *Store) perform(j *journal, m *move) error {
 	if err := s.arrangeDirs(j, m); err != nil {
 		return err
 	}
-	return inParallel(len(m.steps), func(i int) error {
-		step := m.steps[i]
-		if step.to == nil {
-			return nil
-		}
+	return s.eachWrite(batches, func(dir writer, name string, step step) error {
 		if step.from == nil && kindAt(s.ws.Root, step.path) != tree.Absent {
-			return cannot("create", step.path, fs.ErrExist) // as when two names differ only in case
+			return fs.ErrExist // as when two names differ only in case
 		}
-		return cannot("write", step.path, s.tree.Rename(temps[i], step.path))
+		return dir.Rename(j.tempName(step.index), name)
 	})
 }
 
-// inParallel calls do for 0 to n-1, in runs long enough that neighbouring files
-// seldom wait for their directory's lock. A run ends at its first error.
-func inParallel(n int, do func(int) error) error {
-	const run = 32
+// A batch is the files whose new content waits in one directory: the nearest
+// above them that exists already.
+type batch struct {
+	dir   string
+	steps []step
+}
+
+func (m *move) batches() []batch {
+	var batches []batch
+	for _, step := range m.steps {
+		if step.to == nil {
+			continue
+		}
+		dir := path.Dir(step.path)
+		for dir != "." && m.dirs[dir] != tree.Directory {
+			dir = path.Dir(dir)
+		}
+		if len(batches) == 0 || batches[len(batches)-1].dir != dir {
+			batches = append(batches, batch{dir: dir})
+		}
+		last := &batches[len(batches)-1]
+		last.steps = append(last.steps, step)
+	}
+	return batches
+}
+
+// eachWrite calls do with each step's directory and its name from there. To
+// open that once saves most of the system calls, as a Root walks every path.
+func (s *Store) eachWrite(batches []batch, do func(dir writer, name string, step step) error) error {
+	return inParallel(batches, func(b *batch) error {
+		dir, err := s.tree.sub(b.dir)
+		if err != nil {
+			return cannot("open", b.dir, err)
+		}
+		defer func() { _ = dir.Close() }()
+		for _, step := range b.steps {
+			if err := do(dir, strings.TrimPrefix(step.path, b.dir+"/"), step); err != nil {
+				return cannot("write", step.path, err)
+			}
+		}
+		return nil
+	})
+}
+
+// inParallel calls do for each item, and returns an error if any call does. A
+// few items are done in order, and the first error stops them.
+func inParallel[T any](items []T, do func(*T) error) error {
 	var group errgroup.Group
 	group.SetLimit(4)
-	for start := 0; start < n; start += run {
+	for run := range slices.Chunk(items, 16) {
 		group.Go(func() (err error) {
-			for i := start; i < min(start+run, n) && err == nil; i++ {
-				err = do(i)
+			for i := 0; i < len(run) && err == nil; i++ {
+				err = do(&run[i])
 			}
 			return err
 		})
@@ -88,9 +124,9 @@ func inParallel(n int, do func(int) error) error {
 }
 
 // stage writes a step's new content to temp.
-func (s *Store) stage(temp string, step step, file entry, to side) error {
+func stage(dir writer, temp string, step step, permBefore fs.FileMode, to side) error {
 	if step.to.Mode == patch.Symlink {
-		return s.tree.Symlink(step.to.Data, temp)
+		return dir.Symlink(step.to.Data, temp)
 	}
 	executable := step.to.Mode == patch.Executable
 	perm, exact := fs.FileMode(0o666), true
@@ -98,7 +134,7 @@ func (s *Store) stage(temp string, step step, file entry, to side) error {
 	case replaces && step.from.Mode == step.to.Mode:
 		perm = step.perm
 	case to == before:
-		perm = file.Perm
+		perm = permBefore
 	case replaces && executable:
 		perm = step.perm | step.perm&0o444>>2 | 0o100 // whoever may read it may run it
 	case replaces:
@@ -108,7 +144,7 @@ func (s *Store) stage(temp string, step step, file entry, to side) error {
 	default:
 		exact = false
 	}
-	return create(s.tree, temp, os.O_EXCL, perm&fs.ModePerm, func(out *os.File) error {
+	return create(dir, temp, os.O_EXCL, perm&fs.ModePerm, func(out *os.File) error {
 		if _, err := io.WriteString(out, step.to.Data); err != nil || !exact {
 			return err
 		}
@@ -128,67 +164,11 @@ func create(dir writer, name string, flag int, perm fs.FileMode, fill func(*os.F
 	return file.Close()
 }
 
-// arrangeDirs removes the empty directories that belong to the other side, and
-// makes those that this side needs.
-func (s *Store) arrangeDirs(j *journal, m *move) error {
-	disk := tree.Dir(s.ws.Root)
-	unwanted, wanted := slices.Collect(maps.Keys(j.Emptied)), []string(nil)
-	if m.side == before {
-		unwanted, wanted = j.Created, unwanted
-	}
-	for _, dir := range slices.Backward(slices.Sorted(slices.Values(slices.Concat(unwanted, m.displaced)))) {
-		// Like git, spare the directory that the user's shell is in.
-		if _, needed := m.dirs[dir]; needed || dir == s.ws.Prefix && !slices.Contains(m.displaced, dir) {
-			continue
-		}
-		if kind, _ := disk.Stat(dir); kind == tree.Directory && isEmpty(s.ws.Root, dir) {
-			if err := s.tree.Remove(dir); err != nil {
-				return cannot("remove the directory", dir, err)
-			}
-		}
-	}
-	for dir, kind := range m.dirs {
-		if kind != tree.Directory {
-			wanted = append(wanted, dir)
-		}
-	}
-	slices.Sort(wanted)
-	for _, dir := range slices.Compact(wanted) {
-		if err := s.makeDir(dir, j, m.side); err != nil {
-			return cannot("make the directory", dir, err)
-		}
-	}
-	return nil
-}
-
-// makeDir does nothing at or below a file or link, which is somebody's edit.
-func (s *Store) makeDir(dir string, j *journal, to side) error {
-	for _, element := range append(ancestors(dir), dir) {
-		switch kindAt(s.ws.Root, element) {
-		case tree.Regular:
-			return nil
-		case tree.Absent:
-			if err := s.tree.Mkdir(element, 0o777); err != nil {
-				return err
-			}
-		}
-	}
-	if perm, emptied := j.Emptied[dir]; emptied && to == before {
-		return s.tree.Chmod(dir, perm)
-	}
-	return nil
-}
-
-func isEmpty(root, dir string) bool {
-	entries, err := os.ReadDir(root + "/" + dir)
-	return err == nil && len(entries) == 0
-}
-
 // sweep removes the temporary files that an unfinished move has left.
 func (s *Store) sweep(j *journal) error {
 	for i, file := range j.Files {
 		for _, dir := range append(ancestors(file.Path), ".") {
-			if temp := j.tempName(dir, i); kindAt(s.ws.Root, temp) != tree.Absent {
+			if temp := path.Join(dir, j.tempName(i)); kindAt(s.ws.Root, temp) != tree.Absent {
 				if err := s.tree.Remove(temp); err != nil {
 					return cannot("delete", temp, err)
 				}
@@ -196,18 +176,4 @@ func (s *Store) sweep(j *journal) error {
 		}
 	}
 	return nil
-}
-
-// cannot words a failure by the user's path rather than a temporary one. It
-// returns nil for nil.
-func cannot(verb, name string, err error) error {
-	if err == nil {
-		return nil
-	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	} else if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
-		err = linkErr.Err
-	}
-	return fmt.Errorf("cannot %s %s: %w", verb, name, err)
 }

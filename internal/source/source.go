@@ -99,9 +99,8 @@ func addWhole(file *patch.File, blobs *reader) (err error) {
 		if err != nil {
 			return err
 		}
-		file.Binary.Data = []byte(data)
-	}
-	if content, misfit := file.Apply(old); misfit == nil {
+		file.Whole = &patch.Whole{Old: old, New: data}
+	} else if content, misfit := file.Apply(old); misfit == nil {
 		file.Whole = &patch.Whole{Old: old, New: content}
 	}
 	return nil

@@ -46,10 +46,7 @@ func everyKind(t *testing.T) *gittest.Repo {
 func describe(files []*patch.File) string {
 	var out strings.Builder
 	for _, f := range files {
-		fmt.Fprintf(&out, "%s %q %q %o %v\n", f.Op, f.OldPath, f.NewPath, f.NewMode, f.Hunks)
-		if f.Binary != nil {
-			fmt.Fprintf(&out, "%q\n", f.Binary.Data)
-		}
+		fmt.Fprintf(&out, "%s %q %q %o %v %v\n", f.Op, f.OldPath, f.NewPath, f.NewMode, f.Hunks, f.Binary != nil)
 	}
 	return out.String()
 }

@@ -14,13 +14,15 @@ import (
 )
 
 // A Disk is the tree of a directory. It follows no symbolic link, and has
-// nothing at a path that CheckPath refuses.
+// nothing at a path that CheckPath refuses. It remembers directories and names,
+// so make a new one after a write.
 //
 // In a git work tree, Named knows only the files in git's index and in
 // submodules. Those that a sparse checkout leaves out are read from the
 // repository; see CheckPresent.
 type Disk struct {
 	root    string
+	dirs    sync.Map                            // paths known to be directories, with no link above them
 	names   func() (map[string][]string, error) // paths by last element
 	omitted func() (omitted, error)
 	index   func() (string, error)
@@ -43,20 +45,19 @@ func (d *Disk) lstat(name string) (fs.FileInfo, error) {
 	if pathFault(name) != "" {
 		return nil, nil
 	}
-	for end := 1; ; end++ {
-		if end < len(name) && name[end] != '/' {
-			continue
-		}
-		info, err := os.Lstat(d.abs(name[:end]))
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			return nil, nil
-		case err != nil || end == len(name):
-			return info, err
-		case !info.IsDir():
-			return nil, nil
+	if dir := path.Dir(name); dir != "." {
+		if _, known := d.dirs.Load(dir); !known {
+			if info, err := d.lstat(dir); info == nil || !info.IsDir() {
+				return nil, err
+			}
+			d.dirs.Store(dir, true)
 		}
 	}
+	info, err := os.Lstat(d.abs(name))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return info, err
 }
 
 // Read implements Tree.
