@@ -55,6 +55,12 @@ func (d *document) widenRemoval(e edit, scope Scope) edit {
 	return e
 }
 
+// adjoin reports whether two removals meet on a line, which they may empty
+// together.
+func (d *document) adjoin(a, b edit) bool {
+	return a.text == "" && b.text == "" && a.End >= b.Start && d.Text[a.End-1] != '\n'
+}
+
 // compare returns the new text of some lines, and how it differs from the old.
 func (d *document) compare(lines Span, edits []edit) ([]string, []text.Edit) {
 	after := text.Lines(splice(d.Text, Span{Start: d.starts[lines.Start], End: d.starts[lines.End]}, edits))

@@ -111,7 +111,7 @@ func (m *matcher) canStart(at int) bool {
 	case first.stretches() && m.prose:
 		return before == "" || first.hole.form == argForm && !m.joined(at)
 	case first.stretches():
-		called := m.text(at) == "(" && at > 0 && (m.endsOperand(at-1) || before == ">")
+		called := m.text(at) == "(" && at > 0 && (m.endsOperand(at-1) && !m.isBareBody(at) || before == ">")
 		return !qualified && !called && before != "new" && (before != ">" || !m.joined(at))
 	}
 	return !qualified || m.tokens[at].Kind != text.Word || len(m.elements) == 1 || !isSelector(m.elements[1].text)
@@ -257,6 +257,8 @@ func (m *matcher) afterGroup(at int) int {
 func (m *matcher) nextOperand(start, at int) int {
 	token := m.text(at)
 	switch {
+	case token == "(" && at > start && int(m.partner[at-1]) == start:
+		return -1 // the first brackets hold a cast or a condition
 	case token == "(" || token == "[" && at > start:
 		return m.afterGroup(at)
 	case at == start && token == "new" && m.endsOperand(at+1) && !isCloser(m.text(at+1)):
@@ -275,8 +277,10 @@ func (m *matcher) nextOperand(start, at int) int {
 
 func (m *matcher) endsOperand(at int) bool {
 	switch m.text(at) {
-	case "", "if", "else", "for", "while", "do", "switch", "case", "return", "throw", "assert", "yield", "in", "not", "and", "or":
-		return m.text(at) == "in" && m.language != text.Python
+	case "", "if", "else", "for", "while", "do", "switch", "case", "return", "throw", "assert", "yield":
+		return false
+	case "in", "not", "and", "or":
+		return m.language != text.Python
 	case ")", "]":
 		return true
 	}
