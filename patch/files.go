@@ -2,6 +2,8 @@ package patch
 
 import (
 	"strings"
+
+	"backport/internal/text"
 )
 
 const mergeAdvice = "use the diff against one parent, as from git show -m --first-parent"
@@ -116,6 +118,8 @@ func (p *parser) readEntry() (*entry, error) {
 	switch {
 	case p.has(start, "diff --cc ", "diff --combined "):
 		return nil, p.errorf(start, "this is a merge's combined diff; %s", mergeAdvice)
+	case strings.HasSuffix(p.line(start), " ") && strings.HasSuffix(p.line(start+1), " ") && !p.has(start+1, "rename ", "copy "):
+		return nil, p.errorf(start, "the lines have gained trailing spaces, as when copied from a terminal; save the patch to a file instead")
 	case p.has(start, "diff --git "):
 		err = p.readGitEntry(e)
 	default:
@@ -131,7 +135,9 @@ func (p *parser) readEntry() (*entry, error) {
 			}
 		}
 	}
-	switch {
+	switch last := p.at - 1; {
+	case p.has(last, "+") && text.Ending(p.lines[last]) == "" && (e.Op != Add || !BlobMatches(e.NewID, e.Content())):
+		return nil, p.errorf(last, "the patch ends within an added line and may be cut short; if the line is whole, end it with a line break")
 	case e.old == "" && e.Op != Add, e.new == "" && e.Op != Delete, e.old == "" && e.new == "":
 		return nil, p.errorf(start, "cannot tell the file's name from this header")
 	case max(len(e.old), len(e.new)) > MaxPathLength:

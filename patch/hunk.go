@@ -40,7 +40,7 @@ func (p *parser) frameHunk(oldLeft, newLeft int) ([]byte, error) {
 		if p.at == len(p.lines) {
 			return nil, p.errorf(start, "the patch is cut short: this hunk lacks %d old and %d new lines", oldLeft, newLeft)
 		}
-		line, ended := strings.CutSuffix(p.lines[p.at], "\n")
+		line := strings.TrimSuffix(p.lines[p.at], "\n")
 		if p.crlf {
 			line = strings.TrimSuffix(line, "\r")
 		}
@@ -54,12 +54,9 @@ func (p *parser) frameHunk(oldLeft, newLeft int) ([]byte, error) {
 		if kind != Removed {
 			newLeft--
 		}
-		switch {
-		case kind != Context && kind != Removed && kind != Added || oldLeft < 0 || newLeft < 0:
+		if kind != Context && kind != Removed && kind != Added || oldLeft < 0 || newLeft < 0 {
 			return nil, p.errorf(p.at, "this line does not fit the hunk at line %d: a line was wrapped or lost, or the hunk's counts are wrong",
 				p.offset+start+1)
-		case !ended && kind == Added && oldLeft+newLeft == 0:
-			return nil, p.errorf(p.at, "the patch ends within an added line and may be cut short; if the line is whole, end it with a line break")
 		}
 		framed = append(append(framed, line...), '\n')
 		if p.has(p.at+1, `\ `) { // in any language

@@ -35,7 +35,7 @@ func Read(name string, data []byte) ([]*Patch, error) {
 		return nil, err
 	}
 	patches, err := readAll(in)
-	if err == nil && len(patches) == 0 {
+	if err == nil && len(patches) == 0 || len(in.lines) == 1 {
 		return nil, &Error{Name: name, Cause: explainNoDiff(in)}
 	}
 	return patches, err
@@ -99,7 +99,7 @@ func explainNoDiff(in input) error {
 		hint = "this is a web page; save the raw patch instead"
 	case strings.Contains(content, "\x1b["):
 		hint = "it has colour codes; make the diff with --no-color"
-	case strings.Contains(content, "\r@@ -"):
+	case len(in.lines) == 1 && strings.Count(content, "\r") > 1:
 		hint = "its lines end in CR alone; save it with LF or CRLF"
 	case strings.Contains(content, "@@ -"):
 		hint = "its hunks are indented or quoted; each line must start in the first column"
