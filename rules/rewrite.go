@@ -77,13 +77,14 @@ func (r *rewriter) edits(matches []match) []edit {
 			if hit.After == hit.Before && len(r.hits) == before {
 				continue
 			}
-			earlier := edits
-			if n := len(edits); n > 0 && r.doc.adjoin(edits[n-1], e) {
-				earlier, e = edits[:n-1], r.doc.widenRemoval(edit{Span: Span{Start: edits[n-1].Start, End: e.End}}, r.rule.In)
+			kept := len(edits)
+			if kept > 0 && r.doc.adjoin(edits[kept-1], e) {
+				kept--
+				e = r.doc.widenRemoval(edit{Span: Span{Start: edits[kept].Start, End: e.End}}, r.rule.In)
 			}
 			obstacle := r.obstacle(m, e)
 			if obstacle == "" {
-				edits, r.hits = append(earlier, e), append(r.hits, hit)
+				edits, r.hits = append(edits[:kept], e), append(r.hits, hit)
 				continue
 			}
 			hit.After, hit.Look, hit.Imports, hit.DroppedComment = hit.Before, true, nil, ""
