@@ -55,10 +55,15 @@ func (s *Store) makeDir(dir string, j *journal, to side) error {
 			}
 		}
 	}
-	if perm, emptied := j.Emptied[dir]; emptied && to == before {
-		return s.tree.Chmod(dir, perm)
+	perm, emptied := j.Emptied[dir]
+	if !emptied || to == after {
+		return nil
 	}
-	return nil
+	// One that was never removed may be another user's, who alone may chmod it.
+	if info, err := os.Lstat(filepath.Join(s.ws.Root, dir)); err != nil || info.Mode()&permBits == perm {
+		return err
+	}
+	return s.tree.Chmod(dir, perm)
 }
 
 func isEmpty(root, dir string) bool {

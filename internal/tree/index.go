@@ -24,8 +24,8 @@ func (d *Disk) git(args ...string) (string, error) {
 
 // readIndex returns git's list of tracked files, or "" outside a git work tree.
 func (d *Disk) readIndex() (string, error) {
-	if !exists(d.abs(".git")) {
-		return "", nil
+	if gitDir, err := gitDirOf(d.root); gitDir == "" {
+		return "", err
 	}
 	return d.git("ls-files", "-z", "-t", "--stage")
 }

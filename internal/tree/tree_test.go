@@ -216,7 +216,7 @@ func TestDiscover(t *testing.T) {
 	top, state := gittest.TempDir(t), gittest.TempDir(t)
 	t.Setenv("XDG_STATE_HOME", state)
 	gittest.Write(t, top, "home/.hg/x", "", "home/src/8u/.hg/x", "", "home/src/8u/jdk/.hg/x", "", "home/src/8u/jdk/src/x", "",
-		"one/x", "", "two/x", "", "moved/.git", "gitdir: ../nowhere\n")
+		"one/x", "", "one/.git/stray", "", "two/x", "", "moved/.git", "gitdir: ../nowhere\n")
 	discover := func(dir string) tree.Workspace {
 		ws, err := tree.Discover(dir)
 		must(t, err)

@@ -64,10 +64,10 @@ func Discover(dir string) (Workspace, error) {
 // not one. A linked work tree and a submodule name theirs in a file.
 func gitDirOf(root string) (string, error) {
 	dotGit := filepath.Join(root, ".git")
-	if isDir(dotGit) {
+	if exists(filepath.Join(dotGit, "HEAD")) {
 		return dotGit, nil
 	}
-	if !exists(dotGit) {
+	if !exists(dotGit) || isDir(dotGit) { // git too passes over a stray directory
 		return "", nil
 	}
 	data, err := os.ReadFile(dotGit)
