@@ -18,6 +18,7 @@ func newRules() *cobra.Command {
 	cmd.AddCommand(
 		newRulesList(),
 		newRulesTest(),
+		newRulesScore(),
 	)
 	return cmd
 }

@@ -1,0 +1,64 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"backport/internal/report"
+	"backport/internal/workflow"
+)
+
+// exitInterrupted is what a shell reports for a command that Ctrl-C ended.
+const exitInterrupted exitStatus = 130
+
+// addHistoryFlags adds the flags of a command that goes through many commits,
+// which what names.
+func addHistoryFlags(cmd *cobra.Command, options *workflow.HistoryOptions, what string) {
+	addTargetFlags(cmd, &options.Options)
+	addSourceFlags(cmd, &options.Options)
+	flags := cmd.Flags()
+	flags.Lookup("upstream").Usage = "read upstream's history in the git clone `CLONE` (required)"
+	flags.StringVar(&options.UpstreamRev, "upstream-rev", "HEAD", "upstream's branch is `REV`")
+	flags.Func("since", "take only "+what+" committed on or after `DATE`, as 2022-01-31 (UTC)", func(date string) (err error) {
+		options.Since, err = parseDate(date)
+		return err
+	})
+	flags.Func("until", "take only "+what+" committed on or before `DATE`", func(date string) error {
+		day, err := parseDate(date)
+		options.Until = day.AddDate(0, 0, 1)
+		return err
+	})
+	flags.UintVar(&options.Limit, "limit", options.Limit, "take only the newest `N` "+what+"; 0 takes all")
+}
+
+func parseDate(date string) (time.Time, error) {
+	day, err := time.Parse(time.DateOnly, date)
+	if err != nil {
+		return day, errors.New("write a date as YYYY-MM-DD")
+	}
+	return day, nil
+}
+
+// runLong runs work with progress on a terminal, until it ends or is interrupted.
+func runLong(cmd *cobra.Command, options *workflow.HistoryOptions, work func(context.Context) error) error {
+	debug.SetGCPercent(100) // unlike a short run, this one must give memory back
+	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second interrupt ends the process at once
+	progress := report.NewProgress(os.Stderr)
+	options.Progress = progress.Show
+	err := work(ctx)
+	progress.Clear()
+	if err != nil && ctx.Err() != nil {
+		say("interrupted; nothing was changed")
+		return exitInterrupted
+	}
+	return err
+}

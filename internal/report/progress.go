@@ -1,0 +1,37 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"golang.org/x/term"
+)
+
+// A Progress keeps one line of a terminal up to date. Elsewhere it is silent.
+type Progress struct {
+	out   io.Writer
+	shown time.Time
+}
+
+// NewProgress returns a Progress on file. The caller must Clear it.
+func NewProgress(file *os.File) *Progress {
+	if !term.IsTerminal(int(file.Fd())) || os.Getenv("TERM") == "dumb" {
+		return &Progress{out: io.Discard}
+	}
+	return &Progress{out: file}
+}
+
+const eraseLine = "\r\x1b[K"
+
+// Show says how far a stage is, at most ten times a second.
+func (p *Progress) Show(stage string, done, total int) {
+	if now := time.Now(); now.Sub(p.shown) >= time.Second/10 {
+		p.shown = now
+		fmt.Fprintf(p.out, "%s%s: %d of %d", eraseLine, stage, done, total)
+	}
+}
+
+// Clear takes the line away.
+func (p *Progress) Clear() { fmt.Fprint(p.out, eraseLine) }
