@@ -26,7 +26,7 @@ func Format(target string, rules ...Rule) ([]byte, error) {
 			fmt.Fprintln(&out, strings.TrimSpace("# "+strings.Join(words, " ")))
 		}
 		fmt.Fprintf(&out, "[[%s]]\n", rule.Kind())
-		for _, f := range rule.fields() {
+		for _, f := range rule.fields(nil) {
 			if !f.isEmpty() || f.presence == stated && !rule.Info().Disabled {
 				fmt.Fprintf(&out, "%s = %s\n", f.key, f.format())
 			}

@@ -152,7 +152,7 @@ func TestFormatRoundTrips(t *testing.T) {
 	copied := load(t, "copy", string(data))
 	for _, rule := range all {
 		if !slices.ContainsFunc(copied.All(), func(other Rule) bool {
-			return other.Info().Name == rule.Info().Name && reflect.DeepEqual(other.fields(), rule.fields())
+			return other.Info().Name == rule.Info().Name && reflect.DeepEqual(other.fields(nil), rule.fields(nil))
 		}) {
 			t.Errorf("%s changed", rule.Info().Name)
 		}

@@ -88,11 +88,12 @@ func parse(name string, data []byte, thorough bool) (*file, error) {
 	if err := f.readProbes(probes); err != nil {
 		return nil, err
 	}
-	named := map[string]int{}
+	named := make(map[string]int, len(f.lines))
 	for i, kind := range kinds {
 		for index, table := range tables[i] {
 			rule := kind()
-			if err := readRule(rule, table, thorough); err != nil {
+			fields = rule.fields(fields[:0])
+			if err := readRule(rule, fields, table, thorough); err != nil {
 				return nil, f.fault(rule.Kind(), index, err)
 			}
 			info := rule.Info()
@@ -122,8 +123,8 @@ func (f *file) readProbes(tables []map[string]any) error {
 	return nil
 }
 
-func readRule(rule Rule, table map[string]any, thorough bool) *keyError {
-	fields, info := rule.fields(), rule.Info()
+func readRule(rule Rule, fields []field, table map[string]any, thorough bool) *keyError {
+	info := rule.Info()
 	if err := decode(table, fields); err != nil {
 		return err
 	}

@@ -56,7 +56,8 @@ type Rule interface {
 	Kind() string
 	// Info returns what all kinds of rule have.
 	Info() *Common
-	fields() []field
+	// fields appends the rule's keys to list.
+	fields(list []field) []field
 }
 
 // A checker is a rule with faults of its own kind to look for. Tests make these

@@ -34,15 +34,14 @@ var kinds = []func() Rule{
 	func() Rule { return new(Tests) },
 }
 
-func (c *Common) with(name, files presence, own ...field) []field {
-	return slices.Concat([]field{
-		{"name", &c.Name, name}, {"why", &c.Why, optional}, {"disabled", &c.Disabled, optional},
-		{"files", &c.Files, files}, {"except", &c.Except, optional},
-	}, own)
+func (c *Common) with(list []field, name, files presence, own ...field) []field {
+	return append(append(list,
+		field{"name", &c.Name, name}, field{"why", &c.Why, optional}, field{"disabled", &c.Disabled, optional},
+		field{"files", &c.Files, files}, field{"except", &c.Except, optional}), own...)
 }
 
-func (m *Move) fields() []field {
-	return m.with(optional, optional,
+func (m *Move) fields(list []field) []field {
+	return m.with(list, optional, optional,
 		field{"from", &m.From, required}, field{"to", &m.To, required},
 		field{"where", &m.Where, optional}, field{"where_not", &m.WhereNot, optional},
 		field{"examples", &m.Examples, optional})
@@ -58,29 +57,29 @@ func (p *Pattern) keys() []field {
 	}
 }
 
-func (r *Rewrite) fields() []field {
-	return append(r.with(required, optional, r.keys()...),
+func (r *Rewrite) fields(list []field) []field {
+	return append(r.with(list, required, optional, r.keys()...),
 		field{"replace", &r.Replace, stated}, field{"imports", &r.Imports, optional},
 		field{"look", &r.Look, optional}, field{"required", &r.Required, optional},
 		field{"examples", &r.Examples, optional})
 }
 
-func (w *Warn) fields() []field {
-	return append(w.with(required, optional, w.keys()...),
+func (w *Warn) fields(list []field) []field {
+	return append(w.with(list, required, optional, w.keys()...),
 		field{"examples", &w.Examples, optional}, field{"counterexamples", &w.Counterexamples, optional})
 }
 
-func (d *Drop) fields() []field {
-	return d.with(required, optional, field{"when", (*string)(&d.When), required})
+func (d *Drop) fields(list []field) []field {
+	return d.with(list, required, optional, field{"when", (*string)(&d.When), required})
 }
 
-func (g *Generated) fields() []field {
-	return g.with(required, optional,
+func (g *Generated) fields(list []field) []field {
+	return g.with(list, required, optional,
 		field{"from", &g.From, required}, field{"file", &g.File, required}, field{"command", &g.Command, optional})
 }
 
-func (l *List) fields() []field  { return l.with(required, required) }
-func (t *Tests) fields() []field { return t.with(required, required) }
+func (l *List) fields(list []field) []field  { return l.with(list, required, required) }
+func (t *Tests) fields(list []field) []field { return t.with(list, required, required) }
 
 func (d *Drop) check() *keyError {
 	if !slices.Contains([]When{AlreadyApplied, FileAbsent, ContextAbsent, Always}, d.When) {
