@@ -34,8 +34,11 @@ func Read(name string, data []byte) ([]*Patch, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(in.lines) == 1 && strings.Count(in.lines[0], "\r") > 1 {
+		return nil, in.errorf(0, "the lines end in CR alone; save the patch with LF or CRLF")
+	}
 	patches, err := readAll(in)
-	if err == nil && len(patches) == 0 || len(in.lines) == 1 {
+	if err == nil && len(patches) == 0 {
 		return nil, &Error{Name: name, Cause: explainNoDiff(in)}
 	}
 	return patches, err
@@ -99,8 +102,6 @@ func explainNoDiff(in input) error {
 		hint = "this is a web page; save the raw patch instead"
 	case strings.Contains(content, "\x1b["):
 		hint = "it has colour codes; make the diff with --no-color"
-	case len(in.lines) == 1 && strings.Count(content, "\r") > 1:
-		hint = "its lines end in CR alone; save it with LF or CRLF"
 	case strings.Contains(content, "@@ -"):
 		hint = "its hunks are indented or quoted; each line must start in the first column"
 	case in.startsCommit(first) && in.has(first+1, "Merge:"):
