@@ -21,7 +21,7 @@ func readExport(in input) ([]*Patch, error) {
 		if user, ok := strings.CutPrefix(in.line(i), "# User "); ok {
 			head.Author = user
 		} else if node, ok := strings.CutPrefix(in.line(i), "# Node ID "); ok && isHash(node) {
-			head.Commit = node
+			head.Commit, head.Mercurial = node, true
 		} else if date, ok := strings.CutPrefix(in.line(i), "# Date "); ok {
 			head.Date = parseExportDate(date)
 		}
@@ -67,7 +67,7 @@ func readCommit(in input) ([]*Patch, error) {
 	if !in.startsCommit(0) {
 		return readChange(in, Patch{})
 	}
-	head := Patch{Commit: commitLine().FindStringSubmatch(in.line(0))[1]}
+	head := Patch{Commit: commitLine().FindStringSubmatch(in.line(0))[1], Mercurial: in.has(0, "changeset: ")}
 	start, end := in.find(0, input.isBlank), in.find(0, input.startsFile)
 	var message []string
 	for i := 1; i < min(start, end); i++ {

@@ -14,6 +14,8 @@ type Patch struct {
 	Subject string    // first line of the message, without a "[PATCH]" tag
 	Body    string    // the rest of the message
 	Files   []*File
+
+	Mercurial bool // Commit is a changeset's hash, which git does not know
 }
 
 // An Op is what a patch does to a file.

@@ -85,6 +85,7 @@ applied, dropped or rejected, with a reason.`,
 		newApply(),
 		newStatus(),
 		newUndo(),
+		newVerify(),
 		newRules(),
 	)
 	return root

@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"backport/internal/port"
+	"backport/internal/verify"
 	"backport/patch"
 )
 
@@ -31,13 +32,50 @@ type Record struct {
 	From      int            `json:"from,omitempty"`       // the fix's release
 	Plan      port.Plan      `json:"plan"`                 // its Changes are not loaded: see View.Changes
 	Patches   []*patch.Patch `json:"patches"`
+	Prefix    string         `json:"prefix,omitempty"`    // the directory that the command ran in
+	Unchanged []Snapshot     `json:"unchanged,omitempty"` // the files that it left to a person
+
+	// What later commands add.
+	Runs    []verify.Run `json:"runs,omitempty"`
+	Commit  string       `json:"commit,omitempty"`   // the commit made of it
+	LeftOut []int        `json:"left_out,omitempty"` // the rejects left out of that on purpose, in Plan.Results
+	Series  *Series      `json:"series,omitempty"`   // set if apply --commit stopped here
 
 	number int // its place in the stack, from 1
 }
 
+// A Snapshot is a file as a port found it. Mode is 0 if there was none.
+type Snapshot struct {
+	Path string     `json:"path"`
+	Data []byte     `json:"data,omitempty"`
+	Mode patch.Mode `json:"mode,omitempty"`
+}
+
+// A Series is what apply --continue needs to go on.
+type Series struct {
+	Rest        []*patch.Patch `json:"rest"` // kept as Record.Patches are
+	Markers     bool           `json:"markers,omitempty"`
+	RejectFiles bool           `json:"reject_files,omitempty"`
+	Style       string         `json:"style,omitempty"`
+	Reviewers   []string       `json:"reviewers,omitempty"`
+}
+
+// mapText is the function mapText for all of a record's patches. It changes
+// nothing that r points to.
+func (r *Record) mapText(f func(string) string) {
+	if r.Patches = mapText(r.Patches, f); r.Series != nil {
+		series := *r.Series
+		series.Rest, r.Series = mapText(series.Rest, f), &series
+	}
+}
+
+func hasNull(patches []*patch.Patch) bool {
+	return slices.ContainsFunc(patches, func(p *patch.Patch) bool { return p == nil || slices.Contains(p.Files, nil) })
+}
+
 func (r *Record) encode() ([]byte, error) {
 	stored := *r
-	stored.Patches = mapText(r.Patches, escape)
+	stored.mapText(escape)
 	return json.Marshal(stored)
 }
 
@@ -54,10 +92,10 @@ func decode(data []byte) (*Record, error) {
 		return nil, err
 	case r.Version < 1:
 		return nil, errors.New("it has no version")
-	case slices.ContainsFunc(r.Patches, func(p *patch.Patch) bool { return p == nil || slices.Contains(p.Files, nil) }):
+	case hasNull(r.Patches) || r.Series != nil && hasNull(r.Series.Rest):
 		return nil, errors.New("a patch or a file is null")
 	}
-	r.Patches = mapText(r.Patches, func(s string) string {
+	r.mapText(func(s string) string {
 		encoded, escaped := strings.CutPrefix(s, escapeMark)
 		if !escaped {
 			return s

@@ -80,13 +80,13 @@ func (s *Store) Close() error {
 	return errors.Join(s.tree.Close(), s.state.Close(), s.lock.Close())
 }
 
-// Apply writes changes, all or nothing, and pushes rec. With no changes it does
-// neither. A failed write is a *WriteError, and a file that no longer equals
-// its Before an *EditedError; after any error but a partial write, the tree is
-// as it was.
+// Apply writes changes, all or nothing, and pushes rec. With no changes and
+// nothing left to a person, it does neither. A failed write is a *WriteError,
+// and a file that no longer equals its Before an *EditedError; after any error
+// but a partial write, the tree is as it was.
 func (s *Store) Apply(rec *Record, changes []tree.Change) error {
 	changes = slices.DeleteFunc(slices.Clone(changes), func(c tree.Change) bool { return same(c.Before, c.After) })
-	if len(changes) == 0 {
+	if len(changes)+len(rec.Unchanged) == 0 {
 		return nil
 	}
 	j, m, err := s.prepare(changes)

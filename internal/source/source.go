@@ -65,12 +65,12 @@ func read(name string, in io.Reader, repo *git.Repo) ([]*patch.Patch, error) {
 	if err != nil {
 		return nil, err
 	}
-	return patches, addWholeFiles(patches, repo)
+	return patches, AddWholeFiles(patches, repo)
 }
 
-// addWholeFiles fills in Whole where repo has the blob that an index line names
+// AddWholeFiles fills in Whole where repo has the blob that an index line names
 // and the hunks fit it exactly.
-func addWholeFiles(patches []*patch.Patch, repo *git.Repo) error {
+func AddWholeFiles(patches []*patch.Patch, repo *git.Repo) error {
 	if repo == nil {
 		return nil
 	}

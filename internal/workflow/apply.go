@@ -28,6 +28,8 @@ type Port struct {
 	Written   bool   // the tree holds the plan's changes
 	Diff      []byte // the changes, if ApplyOptions.Output asked for them
 	Recovered string // what was done about an interrupted run
+
+	Record *record.Record // nil if the port left none
 }
 
 // Apply ports a fix to the tree.
@@ -63,9 +65,10 @@ func (t *target) apply(fix string, series []*patch.Patch, options ApplyOptions) 
 	if options.Output {
 		done.Diff, err = diffOf(done.Plan.Changes)
 	}
-	if writes && len(done.Plan.Changes) > 0 {
-		err = t.write(done.Plan, &record.Record{Fix: fix, From: request.From, Patches: series})
-		done.Written = err == nil
+	if writes && t.deservesRecord(done) {
+		done.Record = &record.Record{Fix: fix, From: request.From, Patches: series}
+		err = t.write(done.Plan, done.Record)
+		done.Written = err == nil && len(done.Plan.Changes) > 0
 	}
 	return done, err
 }
@@ -78,7 +81,11 @@ func (t *target) write(plan *port.Plan, rec *record.Record) error {
 			return err
 		}
 	}
-	rec.Plan, rec.Upstream = *plan, absolute(t.Upstream)
+	unchanged, err := snapshots(disk, plan)
+	if err != nil {
+		return err
+	}
+	rec.Plan, rec.Upstream, rec.Prefix, rec.Unchanged = *plan, absolute(t.Upstream), t.workspace.Prefix, unchanged
 	for _, name := range t.RuleFiles {
 		rec.RuleFiles = append(rec.RuleFiles, absolute(name))
 	}

@@ -1,0 +1,214 @@
+package workflow
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"backport/internal/port"
+	"backport/internal/record"
+	"backport/internal/source"
+	"backport/internal/tree"
+	"backport/patch"
+)
+
+// deservesRecord reports whether a port changes the tree, or leaves work that
+// is not on record yet. To repeat a port must not hide the first record, which
+// holds its files.
+func (t *target) deservesRecord(done *Port) bool {
+	if len(done.Plan.Changes) > 0 {
+		return true
+	}
+	if !slices.ContainsFunc(done.Plan.Results, port.Result.IsMissing) {
+		return false
+	}
+	last, err := record.Peek(t.workspace).Last()
+	if err != nil || last.Commit != "" || !slices.EqualFunc(last.Patches, done.Patches, sameFix) {
+		return true
+	}
+	head := ""
+	if t.repo != nil {
+		head, _ = t.repo.Resolve("HEAD")
+	}
+	return head != last.Base
+}
+
+func sameFix(a, b *patch.Patch) bool {
+	return slices.EqualFunc(a.Files, b.Files, func(a, b *patch.File) bool {
+		return a.Path() == b.Path() && slices.EqualFunc(a.Hunks, b.Hunks, func(a, b patch.Hunk) bool { return slices.Equal(a.Lines, b.Lines) })
+	})
+}
+
+// snapshots copies the files that a plan leaves to a person without changing
+// them, so that later commands can tell what the person did.
+func snapshots(files tree.Tree, plan *port.Plan) ([]record.Snapshot, error) {
+	seen := map[string]bool{}
+	for _, change := range plan.Changes {
+		seen[change.Path] = true
+	}
+	var kept []record.Snapshot
+	for _, result := range plan.Results {
+		if seen[result.Path] || result.Outcome != port.Rejected && len(result.Warnings) == 0 {
+			continue
+		}
+		seen[result.Path] = true
+		file, err := readFile(files, result.Path)
+		if err != nil {
+			return nil, err
+		}
+		if kept = append(kept, record.Snapshot{Path: result.Path}); file != nil {
+			kept[len(kept)-1] = record.Snapshot{Path: result.Path, Data: []byte(file.Data), Mode: file.Mode}
+		}
+	}
+	return kept, nil
+}
+
+// readFile is Read for a path that a port may have been refused.
+func readFile(files tree.Tree, name string) (*tree.File, error) {
+	file, err := files.Read(name)
+	if errors.Is(err, tree.ErrSubmodule) {
+		return nil, nil
+	}
+	return file, err
+}
+
+// A lastPort is the newest record, with its tree and the rules that made it.
+type lastPort struct {
+	*target
+	*record.Record
+	files []portFile
+}
+
+// A portFile is a file that a port changed or left to a person. Each version
+// is nil if the file was absent.
+type portFile struct {
+	path               string
+	before, after, now *tree.File
+}
+
+// openLast opens the last port of the tree that options.Dir is in. What the
+// options leave open is as it was for the port. The caller must close it.
+func openLast(options Options) (*lastPort, error) {
+	workspace, err := tree.Discover(options.Dir)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := recoverTree(workspace, false); err != nil {
+		return nil, err
+	}
+	rec, err := record.Peek(workspace).Last()
+	if errors.Is(err, record.ErrNone) {
+		return nil, fmt.Errorf("%w; run backport apply first", err)
+	} else if err != nil {
+		return nil, err
+	}
+	if _, err := os.Stat(rec.Upstream); err == nil {
+		options.Upstream = cmp.Or(options.Upstream, rec.Upstream)
+	}
+	if options.From == "" && rec.From > 0 {
+		options.From = fmt.Sprint(rec.From)
+	}
+	options.Target = cmp.Or(options.Target, rec.Plan.Target, "none")
+	options.RuleFiles = slices.Concat(rec.RuleFiles, options.RuleFiles)
+	t, err := openTarget(options)
+	if err != nil {
+		return nil, err
+	}
+	t.workspace.Prefix = rec.Prefix
+	last, err := t.portOf(rec)
+	if err != nil {
+		t.close()
+	}
+	return last, err
+}
+
+// portOf reads the files of a record.
+func (t *target) portOf(rec *record.Record) (*lastPort, error) {
+	changes, err := record.Peek(t.workspace).Changes(rec)
+	if err != nil {
+		return nil, err
+	}
+	named := map[string]bool{}
+	for _, result := range rec.Plan.Results {
+		named[result.Path] = true
+	}
+	changes = slices.DeleteFunc(changes, func(c tree.Change) bool {
+		return filepath.Ext(c.Path) == ".rej" && !named[c.Path] && named[strings.TrimSuffix(c.Path, ".rej")]
+	})
+	for _, kept := range rec.Unchanged {
+		var file *tree.File
+		if kept.Mode != 0 {
+			file = &tree.File{Data: string(kept.Data), Mode: kept.Mode}
+		}
+		changes = append(changes, tree.Change{Path: kept.Path, Before: file, After: file})
+	}
+	last := &lastPort{target: t, Record: rec}
+	for _, change := range changes {
+		now, err := readFile(t.tree, change.Path)
+		if err != nil {
+			return nil, err
+		}
+		last.files = append(last.files, portFile{change.Path, change.Before, change.After, now})
+	}
+	return last, nil
+}
+
+// changes returns what the port and the person have changed in its files.
+func (l *lastPort) changes() []tree.Change {
+	var changes []tree.Change
+	for _, file := range l.files {
+		if (file.before == nil) != (file.now == nil) || file.now != nil && *file.before != *file.now {
+			changes = append(changes, tree.Change{Path: file.path, Before: file.before, After: file.now})
+		}
+	}
+	return changes
+}
+
+// treeBefore returns the tree with the port's files as the port found them.
+func (l *lastPort) treeBefore() tree.Tree {
+	back := l.changes()
+	for i, change := range back {
+		back[i].Before, back[i].After = change.After, change.Before
+	}
+	return tree.Overlay(l.tree, back)
+}
+
+// completePatches gives patches from a record their whole files again.
+func (t *target) completePatches(patches []*patch.Patch) error {
+	return source.AddWholeFiles(patches, cmp.Or(t.upstream, t.repo))
+}
+
+// update changes the record under the tree's lock, and stores it. It fails if
+// the port is no longer the last.
+func (l *lastPort) update(change func(*record.Record)) error {
+	store, err := record.Open(l.workspace)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = store.Close() }() // the lock also ends with the process
+	rec, err := store.Last()
+	if errors.Is(err, record.ErrNone) || err == nil && !rec.Time.Equal(l.Time) {
+		return errors.New("another port or an undo has changed the records meanwhile")
+	} else if err != nil {
+		return err
+	}
+	change(rec)
+	change(l.Record)
+	return store.Update(rec)
+}
+
+// gitPaths runs a git command that lists paths, each ended by NUL.
+func (t *target) gitPaths(ctx context.Context, args ...string) ([]string, error) {
+	out, err := t.repo.Run(ctx, args...)
+	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
+}
+
+// changedSince returns the tracked files that differ from those of a commit.
+func (t *target) changedSince(ctx context.Context, commit string) ([]string, error) {
+	return t.gitPaths(ctx, "diff", "--name-only", "--no-renames", "--no-relative", "--ignore-submodules", "-z", commit, "--")
+}
