@@ -1,0 +1,134 @@
+package conform
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"backport/internal/text"
+	"backport/internal/tree"
+	"backport/patch"
+)
+
+// A gap is a place where the plan's lines and the candidate's differ.
+type gap struct {
+	want, have text.Span // in file.wants and file.haves
+	told       bool      // a finding already shows it
+}
+
+// compareFile reports what differs in a file as a whole, and leaves the
+// differences of its text in f.gaps.
+func (c *checker) compareFile(f *file) {
+	if item := c.wholeFinding(f); item != nil {
+		c.find(f, *item)
+		f.settled = true
+	}
+	if f.settled || f.want == nil || f.have == nil {
+		return
+	}
+	if f.want.Mode != f.have.Mode {
+		c.find(f, Item{Kind: Altered, Text: fmt.Sprintf("the mode is %o, and should be %o", f.have.Mode, f.want.Mode)})
+	}
+	if f.want.Data == f.have.Data {
+		return
+	}
+	if crlf := strings.Contains(f.have.Data, "\r\n"); crlf != strings.Contains(f.want.Data, "\r\n") && f.want.Data != "" && f.have.Data != "" {
+		c.find(f, Item{Kind: Altered, Text: map[bool]string{true: "lines end in CRLF instead of LF", false: "lines end in LF instead of CRLF"}[crlf]})
+	}
+	f.haves = sortImports(linesOf(f.path, f.have.Data))
+	f.wants = sortImports(c.keepUpstreamText(f, linesOf(f.path, f.want.Data)))
+	f.findGaps()
+}
+
+// wholeFinding returns the finding for a file that is not compared by lines.
+func (c *checker) wholeFinding(f *file) *Item {
+	generated := c.Port.Rules.GeneratedFile(f.path)
+	switch {
+	case f.opaque != "":
+		return &Item{Kind: Unverified, Text: f.opaque}
+	case same(f.want, f.have):
+		return nil
+	case f.have == nil && f.base == nil:
+		return &Item{Kind: Missing, Text: "the backport lacks this new file", Original: wholeRows("+", f.want)}
+	case f.have == nil:
+		return &Item{Kind: Extra, Text: "the backport deletes this file, and the original does not", Backport: wholeRows("-", f.base)}
+	case f.want == nil && f.base == nil:
+		return &Item{Kind: Extra, Text: "the original has no such new file", Backport: wholeRows("+", f.have)}
+	case f.want == nil:
+		return &Item{Kind: Missing, Text: "the original deletes this file, and the backport does not", Original: wholeRows("-", f.base)}
+	case f.want.Data == f.have.Data:
+		return nil
+	case generated != nil && len(f.results) == 0:
+		return &Item{Kind: Unverified, Rule: generated.Name, Text: "the file is generated; to confirm it, run " + generated.Command}
+	case isText(f.want) && isText(f.have):
+		return nil
+	case !f.changed():
+		return &Item{Kind: Missing, Text: "the original replaces this binary file or link, and the backport does not"}
+	case same(f.want, f.base) && len(f.results) == 0:
+		return &Item{Kind: Extra, Text: "the backport replaces this binary file or link, and the original does not"}
+	}
+	return &Item{Kind: Altered, Text: "this binary file or link differs from the original's"}
+}
+
+func isText(f *tree.File) bool { return f.Mode != patch.Symlink && !text.IsBinary(f.Data) }
+
+// findGaps compares the lines that are not taken. It drops the gaps that only
+// white space makes.
+func (f *file) findGaps() {
+	isTaken := func(l line) bool { return l.taken }
+	f.wants, f.haves, f.gaps = slices.DeleteFunc(f.wants, isTaken), slices.DeleteFunc(f.haves, isTaken), nil
+	add := func(want, have text.Span) {
+		// Lone brackets that happen to match do not part two gaps.
+		if n := len(f.gaps) - 1; n >= 0 && want.Start-f.gaps[n].want.End <= 2 && !anyTelling(f.wants[f.gaps[n].want.End:want.Start]) {
+			f.gaps[n].want.End, f.gaps[n].have.End = want.End, have.End
+		} else {
+			f.gaps = append(f.gaps, gap{want: want, have: have})
+		}
+	}
+	i, j := 0, 0
+	end := text.Edit{Old: point(len(f.wants)), New: point(len(f.haves))}
+	for _, edit := range append(text.Diff(keysOf(f.wants), keysOf(f.haves)), end) {
+		for ; i < edit.Old.Start; i, j = i+1, j+1 {
+			if !samePair(f.wants[i], f.haves[j]) {
+				add(text.Span{Start: i, End: i + 1}, text.Span{Start: j, End: j + 1})
+			}
+		}
+		if i, j = edit.Old.End, edit.New.End; !sameWords(part(f.wants, edit.Old), part(f.haves, edit.New)) {
+			add(edit.Old, edit.New)
+		}
+	}
+	f.gaps = slices.DeleteFunc(f.gaps, func(g gap) bool { return sameWords(part(f.wants, g.want), part(f.haves, g.have)) })
+}
+
+// samePair reports whether two lines of one key mean the same.
+func samePair(a, b line) bool {
+	return a.text() == b.text() || yearless(a.text()) != a.text() || sameWords([]line{a}, []line{b})
+}
+
+func point(at int) text.Span { return text.Span{Start: at, End: at} }
+
+func part[T any](all []T, span text.Span) []T { return all[span.Start:span.End] }
+
+func anyTelling(lines []line) bool {
+	return slices.ContainsFunc(lines, func(l line) bool { return text.IsTelling(l.key) })
+}
+
+// markFresh marks the lines that the plan and the candidate add to the base.
+func (f *file) markFresh() {
+	base := keysOf(sortImports(linesOf(f.path, content(f.base))))
+	for _, lines := range [][]line{f.wants, f.haves} {
+		for _, edit := range text.Diff(base, keysOf(lines)) {
+			for i := edit.New.Start; i < edit.New.End; i++ {
+				lines[i].fresh = true
+			}
+		}
+	}
+}
+
+// number returns the line number of lines[at], or of the end.
+func number(lines []line, at int) int {
+	if len(lines) == 0 {
+		return 0
+	}
+	return lines[min(at, len(lines)-1)].index + 1
+}

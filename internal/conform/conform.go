@@ -1,0 +1,160 @@
+// Package conform compares a backport with its original.
+//
+// The engine's plan gives the files that the original should lead to. The
+// candidate is applied to the same base exactly (candidate.go), and the two
+// results are compared as text (compare.go). What differs is explained by a
+// rule (rewrites.go) or by a hunk that the engine left out (pending.go), or
+// else is a finding (findings.go).
+package conform
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"backport/internal/port"
+	"backport/internal/text"
+	"backport/internal/tree"
+	"backport/patch"
+)
+
+// A Request is everything that a report depends on.
+type Request struct {
+	Port      port.Request // of the original; its tree is the base
+	Plan      *port.Plan   // what the engine made of Port
+	Candidate []*patch.Patch
+	Rooted    bool // the candidate's paths are known to start at the tree's root
+	Sketched  bool // the tree is only the candidate's Sketch
+}
+
+// Check makes the report. It fails only if the tree cannot be read.
+func Check(request Request) (*Report, error) {
+	c := &checker{Request: request, files: map[string]*file{}}
+	c.report = &Report{Target: request.Plan.Target, PlacementChecked: !request.Sketched, Findings: []Item{}, Explained: []Item{}}
+	c.expect()
+	c.applyCandidate()
+	c.adoptWholeFiles()
+	c.pairNewFiles()
+	files := c.sorted()
+	for _, f := range files {
+		c.compareFile(f)
+	}
+	c.settlePending(files)
+	c.reportGaps(files)
+	for _, f := range files {
+		c.explain(f)
+		if len(f.results) > 0 || f.changed() {
+			c.report.Files++
+		}
+	}
+	for _, items := range [][]Item{c.report.Findings, c.report.Explained} {
+		slices.SortStableFunc(items, func(a, b Item) int { return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line) })
+	}
+	return c.report, c.err
+}
+
+// A checker holds one comparison. It keeps the first read error for the end.
+type checker struct {
+	Request
+	files    map[string]*file
+	pending  []*pending
+	verbatim map[string]*tree.File // the plan without rewrites, made on first use
+	report   *Report
+	err      error
+}
+
+// A file is one path in its three versions, each nil where there is none.
+type file struct {
+	path             string
+	base, want, have *tree.File // before; by the plan; by the candidate
+	results          []port.Result
+	opaque           string // why have is unknown
+	settled          bool   // a finding on the whole file says all there is to say
+
+	// Set by compareFile, for a text file that needs a closer look.
+	wants, haves []line
+	gaps         []gap
+	edits        []text.Edit        // see rawEdits
+	kept         map[port.Note]bool // the rewrites that the candidate did not make
+	disputed     []int              // lines of want that a finding is about
+}
+
+// changed reports whether the candidate changes the file.
+func (f *file) changed() bool { return f.opaque != "" || !same(f.base, f.have) }
+
+func same(a, b *tree.File) bool { return a == b || a != nil && b != nil && *a == *b }
+
+func content(f *tree.File) string {
+	if f == nil {
+		return ""
+	}
+	return f.Data
+}
+
+// expect enters the plan.
+func (c *checker) expect() {
+	for _, change := range c.Plan.Changes {
+		c.files[change.Path] = &file{path: change.Path, base: change.Before, want: change.After, have: change.Before}
+	}
+	for _, result := range c.Plan.Results {
+		f := c.file(result.Path)
+		f.results = append(f.results, result)
+		if result.Outcome == port.Rejected || result.Outcome == port.Dropped {
+			c.pending = append(c.pending, &pending{Result: result, entry: c.entryOf(result), home: f})
+		}
+	}
+}
+
+// file returns the file at a path, which starts out unchanged.
+func (c *checker) file(path string) *file {
+	if c.files[path] == nil {
+		var base *tree.File
+		if c.isFile(path) {
+			var err error
+			base, err = c.Port.Tree.Read(path)
+			c.err = cmp.Or(c.err, err)
+		}
+		c.files[path] = &file{path: path, base: base, want: base, have: base}
+	}
+	return c.files[path]
+}
+
+func (c *checker) isFile(path string) bool {
+	kind, _ := c.Port.Tree.Stat(path) // what cannot be reached is not there to change
+	return kind == tree.Regular || kind == tree.Link
+}
+
+func (c *checker) sorted() []*file {
+	return slices.SortedFunc(maps.Values(c.files), func(a, b *file) int { return cmp.Compare(a.path, b.path) })
+}
+
+// entryOf returns the part of the original that a result is about.
+func (c *checker) entryOf(result port.Result) *patch.File {
+	return c.Port.Patches[result.Fix].Files[result.File]
+}
+
+// hunksOf returns a result's hunk, or all those of its file.
+func (c *checker) hunksOf(result port.Result) []patch.Hunk {
+	hunks := c.entryOf(result).Hunks
+	if result.Hunk > 0 {
+		return hunks[result.Hunk-1 : result.Hunk]
+	}
+	return hunks
+}
+
+// find adds a finding in f.
+func (c *checker) find(f *file, item Item) {
+	c.report.Findings = append(c.report.Findings, f.locate(item))
+}
+
+// excuse adds an explained difference in f.
+func (c *checker) excuse(f *file, item Item) {
+	c.report.Explained = append(c.report.Explained, f.locate(item))
+}
+
+func (f *file) locate(item Item) Item {
+	if item.Path = f.path; item.Source == "" && len(f.results) > 0 {
+		item.Source = f.results[0].Source
+	}
+	return item
+}

@@ -1,0 +1,171 @@
+package conform
+
+import (
+	"slices"
+	"strings"
+
+	"backport/internal/merge"
+	"backport/internal/port"
+	"backport/internal/text"
+	"backport/rules"
+)
+
+// explain lists why a file departs from the original where there is no
+// finding, and reports the engine's guesses that the candidate shares.
+func (c *checker) explain(f *file) {
+	if f.settled {
+		return
+	}
+	if len(f.results) > 0 && f.results[0].Source != f.path && f.changed() {
+		c.excuse(f, Item{Kind: Moved, Rule: f.results[0].Via, Text: "upstream has it at " + f.results[0].Source})
+	}
+	years := c.explainLayout(f)
+	for _, result := range f.results {
+		if result.Outcome == port.Rejected || result.Outcome == port.Dropped {
+			continue
+		}
+		if result.Outcome == port.AlreadyApplied {
+			c.excuse(f, Item{
+				Kind: AlreadyApplied, Line: f.inCandidate(result.Line), Original: hunkRows(c.hunksOf(result)),
+				Text: hunkName(result) + ": " + result.Reason,
+			})
+		}
+		for _, note := range result.Notes {
+			if note.Kind != merge.KindCopyright || !years {
+				c.explainNote(f, note, false)
+			}
+		}
+		c.explainWarnings(f, result)
+	}
+}
+
+func (c *checker) explainNote(f *file, note port.Note, doubtful bool) {
+	item := Item{Kind: Drift, Line: f.inCandidate(note.Line), Rule: note.Rule, Text: note.Text}
+	item.Original, item.Backport = spellings(note.Wants, note.Has)
+	switch {
+	case f.kept[note] && note.Required:
+		c.find(f, unadapted(note, item.Line))
+		return
+	case f.kept[note]:
+		item.Kind, item.Text = Kept, "upstream's text is kept, although "+note.Text
+		item.Original, item.Backport = item.Backport, item.Original
+		if note.Kind == port.KindBuild {
+			item.Kind = Warning
+		}
+	case slices.Contains(f.disputed, note.Line) || c.Sketched && !isRewrite(note):
+		return
+	case isRewrite(note) && doubtful:
+		item.Kind, item.Text = Guessed, "rewritten as a rule suggests, which needs a look: "+note.Text
+		c.find(f, item)
+		return
+	case isRewrite(note):
+		item.Kind = Rewritten
+	case doubtful:
+		item.Kind = Warning
+	case note.Kind == merge.KindCopyright:
+		item.Kind = Copyright
+	case note.Kind == merge.KindWhitespace:
+		item.Kind = Whitespace
+	case note.Kind == merge.KindImports:
+		item.Kind = ImportOrder
+	case note.Kind == merge.KindPartial:
+		item.Kind = AlreadyApplied
+	}
+	c.excuse(f, item)
+}
+
+// explainWarnings handles what the engine is unsure of. A doubtful merge that
+// the candidate agrees with is a finding, unless it is upstream's change verbatim.
+func (c *checker) explainWarnings(f *file, result port.Result) {
+	var guesses []port.Note
+	for _, note := range result.Warnings {
+		switch note.Kind {
+		case port.KindGenerated:
+			if !slices.ContainsFunc(c.Port.Rules.GeneratedFrom(f.path), c.isRegenerated) {
+				c.explainNote(f, note, true)
+			}
+		case port.KindRewrite, port.KindRule, port.KindBuild, port.KindDelete:
+			c.explainNote(f, note, true)
+		default:
+			guesses = append(guesses, note)
+		}
+	}
+	hunks := c.hunksOf(result)
+	if len(guesses) == 0 || slices.ContainsFunc(f.disputed, func(line int) bool { return near(result, hunks, line) }) {
+		return
+	}
+	if f.have == nil || result.Hunk == 0 || f.hasVerbatim(hunks) {
+		for _, note := range guesses {
+			c.explainNote(f, note, true)
+		}
+		return
+	}
+	item := Item{Kind: Guessed, Line: f.inCandidate(result.Line), Original: hunkRows(hunks)}
+	item.Text = hunkName(result) + " agrees with a merge that needs a look: " + guesses[0].Text
+	item.Backport = f.changesAround(item.Line, len(hunks[0].Lines))
+	markRows(signed(item.Original, "+"), signed(item.Backport, "+"))
+	markRows(signed(item.Original, "-"), signed(item.Backport, "-"))
+	c.find(f, item)
+}
+
+func (c *checker) isRegenerated(rule *rules.Generated) bool {
+	f := c.files[rule.File]
+	return f != nil && f.changed()
+}
+
+// inCandidate turns a line number of the plan's file into the candidate's.
+func (f *file) inCandidate(line int) int {
+	offset := 0
+	for _, edit := range f.rawEdits() {
+		if line <= edit.Old.Start {
+			break
+		} else if line <= edit.Old.End {
+			return edit.New.Start + min(line-edit.Old.Start, max(edit.New.Len(), 1))
+		}
+		offset = edit.New.End - edit.Old.End
+	}
+	return line + offset
+}
+
+// rawEdits returns the differences of the two files' lines, byte for byte.
+func (f *file) rawEdits() []text.Edit {
+	if f.edits == nil && content(f.want) != content(f.have) {
+		f.edits = text.Diff(text.Lines(content(f.want)), text.Lines(content(f.have)))
+	}
+	return f.edits
+}
+
+// explainLayout lists the differences that the comparison looked past, and
+// reports whether copyright years are among them.
+func (c *checker) explainLayout(f *file) (years bool) {
+	if len(f.haves) == 0 {
+		return false
+	}
+	language, wants, haves := text.LanguageOf(f.path), text.Lines(f.want.Data), text.Lines(f.have.Data)
+	importsOf := func(lines []string) []string {
+		return slices.DeleteFunc(chomped(lines), func(l string) bool { return text.ImportOf(language, l) == "" })
+	}
+	seen := map[Kind]bool{}
+	for _, edit := range f.rawEdits() {
+		ours, theirs := strings.Join(part(wants, edit.Old), ""), strings.Join(part(haves, edit.New), "")
+		item := Item{Line: min(edit.New.Start+1, len(haves))}
+		switch {
+		case slices.ContainsFunc(f.disputed, func(line int) bool { return edit.Old.Start <= line && line <= edit.Old.End+1 }):
+		case tight(ours) == tight(theirs):
+			item.Kind, item.Text = Whitespace, "only white space differs"
+		case slices.Equal(keysOf(linesOf(f.path, ours)), keysOf(linesOf(f.path, theirs))):
+			item.Kind, item.Text = Copyright, "only the copyright years differ"
+		case !seen[ImportOrder] && len(importsOf(text.Lines(ours+theirs))) > 0:
+			if a, b := importsOf(wants), importsOf(haves); slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b))) {
+				item.Kind, item.Text = ImportOrder, "the same imports are in another order"
+				ours, theirs = strings.Join(a, "\n"), strings.Join(b, "\n")
+			}
+		}
+		if item.Kind != "" {
+			seen[item.Kind] = true
+			item.Original, item.Backport = spellings(ours, theirs)
+			c.excuse(f, item)
+		}
+	}
+	return seen[Copyright]
+}

@@ -1,0 +1,99 @@
+package conform
+
+import (
+	"cmp"
+	"path"
+	"slices"
+
+	"backport/internal/port"
+	"backport/internal/tree"
+	"backport/patch"
+)
+
+// adoptWholeFiles settles the additions, deletions and binary changes that the
+// engine left out and the candidate makes: upstream's version is then the one
+// to compare with.
+func (c *checker) adoptWholeFiles() {
+	byName := c.byName()
+	for _, p := range c.pending {
+		if p.Hunk > 0 {
+			continue
+		}
+		for _, f := range slices.Concat([]*file{p.home}, byName[path.Base(p.Path)]) {
+			if !f.changed() || f.opaque != "" || !same(f.want, f.base) {
+				continue
+			}
+			switch entry := p.entry; {
+			case entry.Op == patch.Delete && f.have == nil:
+				f.want = nil
+			case f.have == nil:
+				continue
+			case entry.Binary != nil && patch.BlobMatches(entry.NewID, f.have.Data):
+				f.want = f.have
+			case entry.Op == patch.Add && entry.Binary == nil:
+				f.want = &tree.File{Data: entry.Content(), Mode: cmp.Or(entry.NewMode, f.have.Mode)}
+				c.findUnadapted(f, linesOf(f.path, f.have.Data))
+			default:
+				continue
+			}
+			c.carried(p, f, 0)
+			break
+		}
+	}
+}
+
+// byName groups the files by their last element.
+func (c *checker) byName() map[string][]*file {
+	groups := map[string][]*file{}
+	for _, f := range c.sorted() {
+		groups[path.Base(f.path)] = append(groups[path.Base(f.path)], f)
+	}
+	return groups
+}
+
+// pairNewFiles finds the new files that the candidate has at another path, by
+// name or else by content, so that their text is still compared.
+func (c *checker) pairNewFiles() {
+	var lost, strays []*file
+	for _, f := range c.sorted() {
+		switch {
+		case f.base != nil || f.opaque != "":
+		case f.want != nil && f.have == nil:
+			lost = append(lost, f)
+		case f.want == nil && f.have != nil:
+			strays = append(strays, f)
+		}
+	}
+	sameName := func(a, b *file) bool { return path.Base(a.path) == path.Base(b.path) }
+	sameData := func(a, b *file) bool { return a.want.Data == b.have.Data && a.want.Data != "" }
+	sameDir := func(a, b *file) bool { return path.Base(path.Dir(a.path)) == path.Base(path.Dir(b.path)) }
+	for _, alike := range []func(a, b *file) bool{
+		func(a, b *file) bool { return sameName(a, b) && sameDir(a, b) && sameData(a, b) },
+		func(a, b *file) bool { return sameName(a, b) && (sameDir(a, b) || sameData(a, b)) },
+		sameName, sameData,
+	} {
+		lost = slices.DeleteFunc(lost, func(f *file) bool {
+			at := slices.IndexFunc(strays, func(stray *file) bool { return alike(f, stray) })
+			if at >= 0 {
+				c.relocate(f, strays[at])
+				strays = slices.Delete(strays, at, at+1)
+			}
+			return at >= 0
+		})
+	}
+}
+
+// relocate moves what is expected of one new file to another.
+func (c *checker) relocate(from, to *file) {
+	to.want, to.results, from.want, from.results = from.want, from.results, nil, nil
+	unsure := slices.ContainsFunc(to.results, func(r port.Result) bool {
+		return slices.ContainsFunc(r.Warnings, func(n port.Note) bool { return n.Kind == port.KindLocation })
+	})
+	switch sameName := path.Base(from.path) == path.Base(to.path); {
+	case sameName && c.Sketched:
+	case sameName && unsure:
+		c.excuse(to, Item{Kind: Unchecked, Text: "nothing says where this new file goes; placement unchecked"})
+	default:
+		c.find(to, Item{Kind: Misplaced, Text: "this new file belongs at " + from.path})
+	}
+}
