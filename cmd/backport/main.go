@@ -85,6 +85,7 @@ applied, dropped or rejected, with a reason.`,
 		newApply(),
 		newStatus(),
 		newUndo(),
+		newCheck(),
 		newVerify(),
 		newRules(),
 	)

@@ -53,6 +53,8 @@ func (c *checker) applyEntry(entry *patch.File, old *tree.File, f *file) {
 	data, err := entry.Apply(content(old))
 	switch {
 	case err == nil:
+	case entry.Binary != nil && entry.Whole != nil:
+		data = entry.Whole.New
 	case entry.Binary != nil && f.want != nil && patch.BlobMatches(entry.NewID, f.want.Data):
 		data = f.want.Data
 	case entry.Binary != nil:

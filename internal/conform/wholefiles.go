@@ -28,7 +28,7 @@ func (c *checker) adoptWholeFiles() {
 				f.want = nil
 			case f.have == nil:
 				continue
-			case entry.Binary != nil && patch.BlobMatches(entry.NewID, f.have.Data):
+			case entry.Binary != nil && (patch.BlobMatches(entry.NewID, f.have.Data) || entry.Whole != nil && entry.Whole.New == f.have.Data):
 				f.want = f.have
 			case entry.Op == patch.Add && entry.Binary == nil:
 				f.want = &tree.File{Data: entry.Content(), Mode: cmp.Or(entry.NewMode, f.have.Mode)}

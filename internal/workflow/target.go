@@ -40,7 +40,20 @@ type target struct {
 }
 
 // openTarget opens the tree and loads its rules. The caller must close it.
-func openTarget(options Options) (_ *target, err error) {
+func openTarget(options Options) (*target, error) {
+	t, err := openRepos(options)
+	if err != nil {
+		return nil, err
+	}
+	if err := t.loadTree(); err != nil {
+		t.close()
+		return nil, err
+	}
+	return t, nil
+}
+
+// openRepos opens a target as far as its repositories. The caller must close it.
+func openRepos(options Options) (_ *target, err error) {
 	t := &target{Options: options}
 	defer func() {
 		if err != nil {
@@ -60,10 +73,15 @@ func openTarget(options Options) (_ *target, err error) {
 			return nil, fmt.Errorf("--upstream: %w", err)
 		}
 	}
+	return t, nil
+}
+
+// loadTree opens the tree and loads its rules.
+func (t *target) loadTree() (err error) {
 	if t.tree, err = t.openTree(); err != nil {
-		return nil, err
+		return err
 	}
-	return t, t.loadRules()
+	return t.loadRules()
 }
 
 func (t *target) openTree() (tree.Tree, error) {

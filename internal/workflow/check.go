@@ -1,0 +1,158 @@
+package workflow
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+
+	"backport/internal/conform"
+	"backport/internal/history"
+	"backport/internal/source"
+	"backport/internal/tree"
+	"backport/patch"
+)
+
+// CheckOptions are the options of the check command.
+type CheckOptions struct {
+	Options
+	Original  string // a FIX argument; if empty, it is found from the candidate's messages
+	Candidate string // a diff, a webrev, a commit or a range; if empty, the work tree
+	DirNamed  bool   // the user named Dir, so it holds the target
+	Jcheck    bool
+}
+
+// A Review is a report, with what it is about.
+type Review struct {
+	*conform.Report
+	Original []*patch.Patch
+	Detected bool // the target was not named
+}
+
+// Check compares a backport with its original.
+func Check(ctx context.Context, options CheckOptions) (*Review, error) {
+	if options.Original == "-" && options.Candidate == "-" {
+		return nil, errors.New("only one side can come from standard input")
+	}
+	t, err := openRepos(options.Options)
+	if err != nil {
+		return nil, err
+	}
+	defer t.close()
+	backport, err := t.loadCandidate(ctx, options.Candidate)
+	if err != nil {
+		return nil, err
+	}
+	var original []*patch.Patch
+	if options.Original == "" {
+		original, err = t.findOriginals(ctx, backport)
+	} else {
+		original, err = t.loadFix(ctx, options.Original)
+	}
+	if err != nil {
+		return nil, err
+	}
+	review, err := t.check(options.Original, original, backport, options.DirNamed)
+	return review, err
+}
+
+// CheckWorkTree compares the work tree's changes against HEAD with patches.
+func CheckWorkTree(ctx context.Context, original []*patch.Patch, options Options) (*conform.Report, error) {
+	t, err := openRepos(options)
+	if err != nil {
+		return nil, err
+	}
+	defer t.close()
+	backport, err := t.loadCandidate(ctx, "")
+	if err != nil {
+		return nil, err
+	}
+	review, err := t.check("the original", original, backport, true)
+	if err != nil {
+		return nil, err
+	}
+	return review.Report, nil
+}
+
+// check ports the original to the candidate's base, whose rules are thus never
+// the candidate's own, and compares the two.
+func (t *target) check(name string, original []*patch.Patch, backport *candidate, dirNamed bool) (*Review, error) {
+	named := dirNamed || t.Onto != "" || backport.base != ""
+	if t.Onto == "" {
+		t.Onto = backport.base
+	}
+	if t.Onto == "" && t.repo != nil {
+		t.Onto, _ = t.repo.Resolve("HEAD") // a new repository has only its files
+	}
+	if err := t.loadTree(); err != nil {
+		return nil, err
+	}
+	request, err := t.request(original)
+	if err != nil {
+		return nil, err
+	}
+	sketched := !named && !t.detected && !t.holds(backport.changes)
+	if sketched {
+		if request.Tree, err = conform.Sketch(backport.changes); err != nil {
+			return nil, err
+		}
+		request.Prefix = ""
+	}
+	made, err := plan(request, name)
+	if err != nil {
+		return nil, err
+	}
+	report, err := conform.Check(conform.Request{
+		Port: request, Plan: made, Candidate: backport.changes, Rooted: backport.base != "", Sketched: sketched,
+	})
+	return &Review{Report: report, Original: original, Detected: t.detected}, err
+}
+
+// holds reports whether the tree is the one that a series changes, as far as
+// its paths tell.
+func (t *target) holds(series []*patch.Patch) bool {
+	onlyNew := true
+	for _, file := range series[0].Files {
+		if file.Op == patch.Add {
+			continue
+		}
+		if files := (lenient{t.tree}); files.Exists(file.OldPath) || files.Exists(path.Join(t.workspace.Prefix, file.OldPath)) {
+			return true
+		}
+		onlyNew = false
+	}
+	return onlyNew && t.workspace.VCS != tree.Plain
+}
+
+// findOriginals returns the upstream commits that a candidate's messages name.
+// Commits that name none, such as a pull request's follow-ups, are passed over.
+func (t *target) findOriginals(ctx context.Context, backport *candidate) ([]*patch.Patch, error) {
+	if t.upstream == nil {
+		return nil, errors.New("--backport needs --upstream CLONE, in which to find the original")
+	}
+	var originals []*patch.Patch
+	var notFound error
+	for _, own := range backport.commits {
+		commit := history.Commit{Hash: own.Commit, Author: own.Author, Authored: own.Date, Subject: own.Subject, Body: own.Body}
+		found, _, err := history.Original(ctx, t.upstream, "HEAD", commit)
+		switch {
+		case errors.Is(err, history.ErrNotFound):
+			notFound = err
+		case err != nil:
+			return nil, fmt.Errorf("%w; name the original: backport check ORIGINAL CANDIDATE", err)
+		case found.Hash == commit.Hash:
+			notFound = fmt.Errorf("%s is itself a commit of the upstream clone's HEAD", commit)
+		case !slices.ContainsFunc(originals, func(p *patch.Patch) bool { return p.Commit == found.Hash }):
+			original, err := source.Commit(t.upstream, found.Hash)
+			if err != nil {
+				return nil, err
+			}
+			originals = append(originals, original)
+		}
+	}
+	if len(originals) == 0 {
+		return nil, fmt.Errorf("%w; name the original: backport check ORIGINAL CANDIDATE", notFound)
+	}
+	return originals, nil
+}
