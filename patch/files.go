@@ -76,7 +76,7 @@ func (p *parser) checkGap(start int, afterEntry bool) error {
 		case !nearHunk || p.isBlank(i):
 		case p.isSignature(i), p.has(i, "-----"), p.isBlank(i-1) && !p.isHunkLike(i):
 			nearHunk = false
-		case p.has(i, "diff -"), p.has(i, "--- ") && i+1 == len(p.lines):
+		case p.has(i, "diff -") && p.unusable(i+1) == "", p.has(i, "--- ") && i+1 == len(p.lines):
 			return p.errorf(i, "this header has no diff below it: the patch is cut short or damaged")
 		case p.has(i, "+", "-") || i == start && p.isHunkLike(i):
 			return p.errorf(i, `this line belongs to no hunk: the counts in the "@@" line above are too small, or a line was wrapped`)
@@ -93,6 +93,8 @@ func (in input) unusable(i int) string {
 	case in.has(i, "new file mode 1", "deleted file mode 1", "old mode 1"),
 		in.has(i, "rename from ", "copy from ") && in.has(i+1, "rename to ", "copy to "):
 		return `this line belongs to no file: the "diff --git" line above it is missing or damaged`
+	case in.has(i, "\x1b[") && (strings.Contains(line, "mdiff --git ") || strings.Contains(line, "m@@ -")):
+		return "the diff has colour codes; make it with --no-color"
 	case in.has(i, "@@@ -"):
 		return "this is a merge's combined diff; " + mergeAdvice
 	case in.has(i, "*** ") && in.has(i+1, "--- "), in.has(i+1, "< ", "> ") && normalCommand().MatchString(line):

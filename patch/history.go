@@ -56,7 +56,13 @@ func (in input) startsCommit(i int) bool {
 
 // readLog reads "git show", "git log -p" or "hg log -p", oldest commit first.
 func readLog(in input) ([]*Patch, error) {
-	patches, err := readEach(in.split(input.startsCommit), readCommit)
+	commits := in.split(input.startsCommit)
+	for i := 1; i < len(commits); i++ {
+		if id, _, isMerge := strings.Cut(commits[i].line(0), " (from "); isMerge && commits[i-1].has(0, id+" ") {
+			return nil, commits[i].errorf(0, "this merge is shown against each of its parents; %s", mergeAdvice)
+		}
+	}
+	patches, err := readEach(commits, readCommit)
 	if err == nil && isNewestFirst(patches) {
 		slices.Reverse(patches)
 	}
@@ -104,23 +110,29 @@ func parseLogDate(value string) time.Time {
 // isNewestFirst tells a log from a reversed one. Blob hashes decide if two
 // commits share a file, and dates otherwise; a log is newest first by default.
 func isNewestFirst(patches []*Patch) bool {
-	votes := 0
+	if steps := backwardSteps(patches); steps != 0 || len(patches) < 2 {
+		return steps > 0
+	}
+	return !patches[0].Date.Before(patches[len(patches)-1].Date)
+}
+
+// backwardSteps counts the changes that make the blob which an earlier patch
+// needs, less those that need the blob which an earlier patch makes.
+func backwardSteps(patches []*Patch) int {
+	steps := 0
 	earlier := map[string]*File{}
 	for _, p := range patches {
 		for _, file := range p.Files {
 			if above := earlier[file.Path()]; above != nil && above.OldID != "" {
 				if above.OldID == file.NewID {
-					votes++
+					steps++
 				}
 				if above.NewID == file.OldID {
-					votes--
+					steps--
 				}
 			}
 			earlier[file.Path()] = file
 		}
 	}
-	if votes != 0 || len(patches) < 2 {
-		return votes > 0
-	}
-	return !patches[0].Date.Before(patches[len(patches)-1].Date)
+	return steps
 }

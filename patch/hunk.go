@@ -72,6 +72,9 @@ func (p *parser) frameHunk(oldLeft, newLeft int) ([]byte, error) {
 // checkHunkEnd catches damage that leaves the counts right.
 func (p *parser) checkHunkEnd(start int, hunk Hunk) error {
 	hasContext := slices.ContainsFunc(hunk.Lines, func(line Line) bool { return line.Kind == Context })
+	if !slices.ContainsFunc(hunk.Lines, func(line Line) bool { return line.Kind != Context }) {
+		return p.errorf(start, "this hunk changes no line: it is damaged, or was made with --word-diff")
+	}
 	// With context, a hunk that ends in a change is its file's last.
 	if hasContext && p.startsNames(p.at-2) && p.startsHunk(p.at) {
 		return p.errorf(start, "this hunk's counts are too large: it runs into the next file's header")

@@ -17,7 +17,7 @@ import (
 var (
 	mailboxLine = pattern(`^From \S.* \d\d?:\d\d(:\d\d)? .*\d{4}`)
 	subjectTags = pattern(`(?i)^((re|fwd?):\s*)*((\[[^\]]*\]\s*)*?\[[^\]]*\b(patch(v\d+)?|rfc)\b[^\]]*\]\s*)?`)
-	coverLetter = pattern(`^\[[^\]]*\b0+/\d+\]`)
+	coverLetter = pattern(`^(\[[^\]]*\]\s*)*\[[^\]]*\b0+/\d+\]`)
 )
 
 // startsMail reports whether line i is the "From " line of a mailbox.
@@ -68,9 +68,12 @@ func readMail(in input) ([]*Patch, error) {
 	if err != nil {
 		return nil, err
 	}
+	if subject := decodeWords(header.Get("Subject")); strings.Contains(subject, "0/") && coverLetter().MatchString(subject) {
+		return nil, nil // a diff in it compares two versions of the series
+	}
 	head.takeMailHeader(header)
 	patches, err := readPart(header, body, &head)
-	if err == nil && len(patches) == 0 && head.Commit != "" && !coverLetter().MatchString(header.Get("Subject")) {
+	if err == nil && len(patches) == 0 && head.Commit != "" {
 		return nil, in.errorf(0, "%w in this commit's mail: it is empty or cut short", ErrNoDiff)
 	}
 	return patches, err

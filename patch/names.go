@@ -36,6 +36,10 @@ func resolveNames(entries []*entry) []*File {
 		switch shared := sharedPath(e.old, e.new); {
 		case e.exact:
 			e.OldPath, e.NewPath = e.old, e.new
+			if oldDir, newDir := strings.TrimPrefix(oldPrefix, "a/"), strings.TrimPrefix(newPrefix, "b/"); oldDir != oldPrefix &&
+				isBelow(e.old, oldDir) && isBelow(e.new, newDir) { // a rename of git diff --no-index
+				e.OldPath, e.NewPath = e.old[len(oldDir):], e.new[len(newDir):]
+			}
 		case e.Op == Add:
 			e.NewPath = withoutPrefix(e.new, shared, newPrefix, known, "b/", "new/")
 		case e.Op == Delete:
@@ -52,18 +56,22 @@ func resolveNames(entries []*entry) []*File {
 
 // withoutPrefix returns the path of an added or deleted file.
 func withoutPrefix(name, shared, prefix string, known bool, usual ...string) string {
-	if path, ok := strings.CutPrefix(name, prefix); ok && known && path != "" && (shared == "" || len(path) < len(shared)) {
-		return path
+	if known && isBelow(name, prefix) && (shared == "" || len(name)-len(prefix) < len(shared)) {
+		return name[len(prefix):]
 	}
 	if shared != "" {
 		return shared
 	}
 	for _, prefix := range usual {
-		if path, ok := strings.CutPrefix(name, prefix); ok && path != "" {
-			return path
+		if isBelow(name, prefix) {
+			return name[len(prefix):]
 		}
 	}
 	return name
+}
+
+func isBelow(name, prefix string) bool {
+	return len(name) > len(prefix) && strings.HasPrefix(name, prefix)
 }
 
 func withoutDot(path string) string { return cmp.Or(strings.TrimPrefix(path, "./"), path) }

@@ -38,10 +38,15 @@ func Read(name string, data []byte) ([]*Patch, error) {
 		return nil, in.errorf(0, "the lines end in CR alone; save the patch with LF or CRLF")
 	}
 	patches, err := readAll(in)
-	if err == nil && len(patches) == 0 {
+	switch {
+	case err != nil:
+		return nil, err
+	case len(patches) == 0:
 		return nil, &Error{Name: name, Cause: explainNoDiff(in)}
+	case backwardSteps(patches) > 0:
+		return nil, &Error{Name: name, Cause: errors.New("the index lines show a patch before one that it needs; put the oldest first, as git log --reverse does")}
 	}
-	return patches, err
+	return patches, nil
 }
 
 // decode splits data into lines, heeding a byte order mark and the limits.
@@ -100,8 +105,6 @@ func explainNoDiff(in input) error {
 		hint = "this is not text; unpack it, or save it as UTF-8"
 	case strings.HasPrefix(text.Trim(in.line(first)), "<"):
 		hint = "this is a web page; save the raw patch instead"
-	case strings.Contains(content, "\x1b["):
-		hint = "it has colour codes; make the diff with --no-color"
 	case strings.Contains(content, "@@ -"):
 		hint = "its hunks are indented or quoted; each line must start in the first column"
 	case in.startsCommit(first) && in.has(first+1, "Merge:"):

@@ -34,7 +34,7 @@ func loadURL(ctx context.Context, location string, budget *budget) ([]*patch.Pat
 	if isEntry(path.Base(address.Path)) {
 		return remoteSite(address.JoinPath(".."), budget).load(ctx)
 	}
-	response, err := get(ctx, address, budget)
+	body, final, err := get(ctx, address, budget)
 	if errors.Is(err, fs.ErrNotExist) { // a directory need not have a page
 		if patches, dirErr := remoteSite(address, budget).load(ctx); !errors.Is(dirErr, errNoWebrev) {
 			return patches, dirErr
@@ -42,12 +42,12 @@ func loadURL(ctx context.Context, location string, budget *budget) ([]*patch.Pat
 	}
 	var data []byte
 	if err == nil {
-		data, err = budget.readAll(response.Body)
+		data, err = budget.readAll(body)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	address = response.Request.URL // after redirects
+	address = final
 	switch {
 	case bytes.HasPrefix(data, []byte(zipMagic)):
 		return loadZip(ctx, name, bytes.NewReader(data), int64(len(data)), budget)
@@ -68,11 +68,8 @@ func remoteSite(dir *url.URL, budget *budget) *site {
 	return &site{top.Redacted(), func(ctx context.Context, file string) (io.ReadCloser, error) {
 		address := top
 		address.Path += "/" + file
-		response, err := get(ctx, &address, budget)
-		if err != nil {
-			return nil, err
-		}
-		return response.Body, nil
+		body, _, err := get(ctx, &address, budget)
+		return body, err
 	}, budget}
 }
 
@@ -90,11 +87,11 @@ func (e statusError) Is(target error) bool {
 
 const maxRedirects = 10
 
-// get returns a successful response, whose body the caller closes.
-func get(ctx context.Context, address *url.URL, budget *budget) (*http.Response, error) {
+// get returns a body for the caller to close, and its address after redirects.
+func get(ctx context.Context, address *url.URL, budget *budget) (io.ReadCloser, *url.URL, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	client := http.Client{CheckRedirect: func(next *http.Request, earlier []*http.Request) error {
 		if next.URL.Scheme != "https" && earlier[len(earlier)-1].URL.Scheme == "https" {
@@ -107,18 +104,18 @@ func get(ctx context.Context, address *url.URL, budget *budget) (*http.Response,
 	}}
 	response, err := client.Do(request)
 	if failure, ok := errors.AsType[*url.Error](err); ok {
-		return nil, failure.Err // callers name the address
+		return nil, nil, failure.Err // callers name the address
 	}
 	switch {
 	case err != nil:
-		return nil, err
+		return nil, nil, err
 	case response.StatusCode != http.StatusOK:
 		err = statusError(response.StatusCode)
 	case response.ContentLength > budget.left.Load():
 		err = errTooLarge
 	default:
-		return response, nil
+		return response.Body, response.Request.URL, nil
 	}
 	_ = response.Body.Close()
-	return nil, err
+	return nil, nil, err
 }

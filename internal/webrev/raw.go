@@ -120,9 +120,10 @@ func setWhole(file *patch.File, before, after string) {
 		return
 	}
 	old, changed := &patch.Version{Data: before}, &patch.Version{Data: after}
-	if file.Op == patch.Add {
+	switch file.Op {
+	case patch.Add:
 		old = nil
-	} else if file.Op == patch.Delete {
+	case patch.Delete:
 		changed = nil
 	}
 	made := cmp.Or(patch.Diff(old, changed), &patch.File{})
