@@ -61,26 +61,54 @@ func (d *document) adjoin(a, b edit) bool {
 	return a.text == "" && b.text == "" && a.End >= b.Start && d.Text[a.End-1] != '\n'
 }
 
-// compare returns the new text of some lines, and how it differs from the old.
-func (d *document) compare(lines Span, edits []edit) ([]string, []text.Edit) {
-	after := text.Lines(splice(d.Text, Span{Start: d.starts[lines.Start], End: d.starts[lines.End]}, edits))
-	return after, text.Diff(text.Lines(d.lines(lines)), after)
+// compare makes edits in some lines. It returns the new lines and the input's
+// line for each, or false if a line that the patch did not add is lost. A
+// changed or new line always comes from an added one.
+func (d *document) compare(lines Span, edits []edit) (after []string, origin []int, ok bool) {
+	after = text.Lines(splice(d.Text, Span{Start: d.starts[lines.Start], End: d.starts[lines.End]}, edits))
+	from := lines.Start // the run of added lines that is open
+	closeRun := func(end, endAfter int) {
+		for i := range endAfter - len(origin) {
+			if from == end {
+				origin = append(origin, d.firstAdded(lines.Start))
+			} else {
+				origin = append(origin, d.origin[min(from+i, end-1)])
+			}
+		}
+		from = end + 1
+	}
+	for at := lines.Start; at < lines.End; at++ {
+		if d.added[d.origin[at]] {
+			continue
+		}
+		skipped := slices.Index(after[len(origin):], d.lines(Span{Start: at, End: at + 1}))
+		if skipped < 0 {
+			return nil, nil, false
+		}
+		closeRun(at, len(origin)+skipped)
+		origin = append(origin, d.origin[at])
+	}
+	closeRun(lines.End, len(after))
+	return after, origin, true
 }
 
-// keepsOtherLines reports whether an edit changes added lines only.
-func (d *document) keepsOtherLines(e edit) bool {
+// keepsOtherLines reports whether e changes added lines only. It may not share
+// another line with the last of the edits before it.
+func (d *document) keepsOtherLines(earlier []edit, e edit) bool {
 	lines := d.linesOf(e.Span)
 	if d.countAdded(lines) == lines.Len() {
 		return true
 	}
-	_, changes := d.compare(lines, []edit{e})
-	return !slices.ContainsFunc(changes, func(change text.Edit) bool {
-		return d.countAdded(Span{Start: lines.Start + change.Old.Start, End: lines.Start + change.Old.End}) != change.Old.Len()
-	})
+	if n := len(earlier); n > 0 && earlier[n-1].End > d.starts[lines.Start] && !d.added[d.origin[lines.Start]] {
+		return false
+	}
+	// Another edit may change an added line at either end, so what becomes of
+	// that line cannot stand in for one that must stay.
+	_, origin, ok := d.compare(lines, []edit{e})
+	return ok && d.added[origin[0]] == d.added[d.origin[lines.Start]] && d.added[origin[len(origin)-1]] == d.added[d.origin[lines.End-1]]
 }
 
-// apply makes sorted edits, and tracks where each line came from. A changed or
-// new line always comes from an added one.
+// apply makes sorted edits that keep other lines.
 func (d *document) apply(edits []edit) {
 	if len(edits) == 0 {
 		return
@@ -92,22 +120,14 @@ func (d *document) apply(edits []edit) {
 		for ; n < len(edits) && edits[n].Start < d.starts[lines.End]; n++ {
 			lines.End = max(lines.End, d.linesOf(edits[n].Span).End)
 		}
-		after, changes := d.compare(lines, edits[:n])
+		after, from, ok := d.compare(lines, edits[:n])
+		if !ok {
+			panic("rules: a rewrite changed a line that the patch did not add")
+		}
 		out.WriteString(d.lines(Span{Start: done, End: lines.Start}))
 		out.WriteString(strings.Join(after, ""))
-		for _, change := range changes {
-			start, end := lines.Start+change.Old.Start, lines.Start+change.Old.End
-			origin = append(origin, d.origin[done:start]...)
-			for i := range change.New.Len() {
-				if start == end {
-					origin = append(origin, d.firstAdded(lines.Start))
-				} else {
-					origin = append(origin, d.origin[min(start+i, end-1)])
-				}
-			}
-			done = end
-		}
-		origin, done, edits = append(origin, d.origin[done:lines.End]...), lines.End, edits[n:]
+		origin = append(append(origin, d.origin[done:lines.Start]...), from...)
+		done, edits = lines.End, edits[n:]
 	}
 	out.WriteString(d.lines(Span{Start: done, End: len(d.origin)}))
 	d.setText(out.String(), append(origin, d.origin[done:]...))

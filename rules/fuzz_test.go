@@ -2,6 +2,7 @@ package rules
 
 import (
 	"errors"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -25,6 +26,8 @@ func FuzzRules(f *testing.F) {
 		f.Add(rule, code, uint16(0xffff), uint8(i))
 		f.Add(rule, code, uint16(0x2d), uint8(0))
 	}
+	// Two edits share a line, next to an empty line that was not added.
+	f.Add(rewriteRule("f(:[x])", "g(:[x])"), "f(\n\n\r\n\r\nf(\r\n\n*/);)f()a", uint16(0b1011111), uint8(0))
 	f.Fuzz(func(t *testing.T, rules, source string, added uint16, language uint8) {
 		set, err := Load("", sources(rules)...)
 		if err != nil {
@@ -41,11 +44,7 @@ func FuzzRules(f *testing.F) {
 		paths := []string{"a.c", "A.java", "a.py", "a.sh", "a.xml", "a.go", "a.txt"}
 		in := Input{Path: paths[int(language)%len(paths)], Text: source}
 		isAdded := func(line int) bool { return added>>(line%16)&1 == 1 }
-		for i := range text.Lines(source) {
-			if isAdded(i) {
-				in.Added = append(in.Added, Span{Start: i, End: i + 1})
-			}
-		}
+		in.Added = addedLines(source, isAdded)
 		out := set.Rewrite(in)
 		for _, hit := range append(set.Warnings(in), out.Hits...) {
 			if !isAdded(hit.Line) {
@@ -54,6 +53,40 @@ func FuzzRules(f *testing.F) {
 		}
 		checkOtherLines(t, text.Lines(source), out, isAdded)
 	})
+}
+
+func TestOtherLinesSurviveRandomCode(t *testing.T) {
+	pieces := []string{"f(", "f(", ")", ");", ");", "a", "a", ",", "\n", "\n", "\n", "\r\n", " ", "else ", "/*", "*/", "//", "@t "}
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, rule := range []string{
+		rewriteRule("f(:[x]);", ""),
+		rewriteRule("f(:[x])", "g(:[x])"),
+		rewriteRule("f(:[x])", ":[x]"),
+		rewriteRule("f(:[x]);", "if (a)\nf(:[x]);\n"),
+		rewriteRule("f(:[x:arg], :[y])", "f(:[y], :[x])"),
+		rewriteRule("@t :[x]", "", "in = 'comment'"),
+	} {
+		set := load(t, "", rule)
+		for range 2000 {
+			in, added := Input{Path: "a.c"}, random.Uint64()|random.Uint64()
+			for range random.IntN(25) {
+				in.Text += pieces[random.IntN(len(pieces))]
+			}
+			isAdded := func(line int) bool { return added>>line&1 == 1 }
+			in.Added = addedLines(in.Text, isAdded)
+			checkOtherLines(t, text.Lines(in.Text), set.Rewrite(in), isAdded)
+		}
+	}
+}
+
+func addedLines(source string, isAdded func(int) bool) []Span {
+	var added []Span
+	for i := range text.Lines(source) {
+		if isAdded(i) {
+			added = append(added, Span{Start: i, End: i + 1})
+		}
+	}
+	return added
 }
 
 // checkOtherLines checks that the lines which were not added are all still

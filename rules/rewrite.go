@@ -63,13 +63,12 @@ func (d *document) rewrite(rule *Rewrite) []Hit {
 		return gaveUp
 	}
 	r := rewriter{doc: d, rule: rule, stream: s}
-	d.apply(r.edits(matches))
+	d.apply(r.edits(nil, matches))
 	return r.hits
 }
 
-// edits returns what the matches change, in order.
-func (r *rewriter) edits(matches []match) []edit {
-	var edits []edit
+// edits appends what the matches change, in order.
+func (r *rewriter) edits(edits []edit, matches []match) []edit {
 	for _, m := range matches {
 		before := len(r.hits)
 		if r.doc.concerns(r.stream, &r.rule.Pattern, m) {
@@ -82,7 +81,7 @@ func (r *rewriter) edits(matches []match) []edit {
 				kept--
 				e = r.doc.widenRemoval(edit{Span: Span{Start: edits[kept].Start, End: e.End}}, r.rule.In)
 			}
-			obstacle := r.obstacle(m, e)
+			obstacle := r.obstacle(m, edits[:kept], e)
 			if obstacle == "" {
 				edits, r.hits = append(edits[:kept], e), append(r.hits, hit)
 				continue
@@ -93,14 +92,14 @@ func (r *rewriter) edits(matches []match) []edit {
 			continue
 		}
 		for _, hole := range m.holes {
-			edits = append(edits, r.edits(hole.inner)...)
+			edits = r.edits(edits, hole.inner)
 		}
 	}
 	return edits
 }
 
 // obstacle says why an edit must not be made, or returns "".
-func (r *rewriter) obstacle(m match, e edit) string {
+func (r *rewriter) obstacle(m match, earlier []edit, e edit) string {
 	switch {
 	case r.rule.Since > 0 && r.doc.From == 0:
 		return fmt.Sprintf("that holds only for fixes from release %d on, and --from is not given", r.rule.Since)
@@ -108,7 +107,7 @@ func (r *rewriter) obstacle(m match, e edit) string {
 		return "the result would be too large"
 	case r.spansDirective(m):
 		return "it spans a preprocessor directive"
-	case !r.doc.keepsOtherLines(e):
+	case !r.doc.keepsOtherLines(earlier, e):
 		return "that would change lines which the patch does not touch"
 	}
 	return ""
@@ -134,7 +133,7 @@ func (r *rewriter) replace(m match) (edit, Hit) {
 	var kept []Span
 	for _, hole := range m.holes {
 		if _, seen := values[hole.name]; !seen && binds(used, hole.name) {
-			values[hole.name] = splice(r.source, hole.bytes, r.edits(hole.inner))
+			values[hole.name] = splice(r.source, hole.bytes, r.edits(nil, hole.inner))
 			kept = append(kept, hole.bytes)
 		}
 	}
