@@ -12,16 +12,11 @@ import (
 	"backport/patch"
 )
 
-// An unknownError means that the argument is nothing in the repository, so it
-// may as well be a mistyped path.
-type unknownError struct{ error }
-
-func (e *unknownError) Unwrap() error { return e.error }
-
+// fromHistory loads an argument that is no file.
 func fromHistory(ctx context.Context, repo *git.Repo, arg string) ([]*patch.Patch, error) {
 	hashes, err := commitsNamed(ctx, repo, arg)
 	if errors.Is(err, git.ErrUnknown) {
-		return nil, &unknownError{err}
+		return nil, fmt.Errorf("%s: no such file, and %w", arg, err)
 	} else if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 	"os"
 
 	"backport/internal/git"
+	"backport/internal/webrev"
 	"backport/patch"
 )
 
@@ -28,32 +29,29 @@ func Load(ctx context.Context, arg string, opts Options) ([]*patch.Patch, error)
 	if arg == "-" {
 		return read("standard input", opts.Stdin, opts.Repo)
 	}
-	info, err := os.Stat(arg)
-	if err == nil && !info.IsDir() {
-		if info.Size() > patch.MaxSize {
-			return nil, fmt.Errorf("%s: larger than the limit of %d MiB", arg, patch.MaxSize>>20)
+	if webrev.Is(arg) {
+		patches, err := webrev.Load(ctx, arg)
+		if err != nil {
+			return nil, err
 		}
+		return patches, AddWholeFiles(patches, opts.Repo)
+	}
+	switch info, err := os.Stat(arg); {
+	case err == nil && info.Size() > patch.MaxSize:
+		return nil, fmt.Errorf("%s: larger than the limit of %d MiB", arg, patch.MaxSize>>20)
+	case err == nil:
 		file, err := os.Open(arg)
 		if err != nil {
 			return nil, err
 		}
 		defer func() { _ = file.Close() }()
 		return read(arg, file, opts.Repo)
-	}
-	notFile := "no such file"
-	if err == nil {
-		notFile = "is a directory that holds no webrev"
-	} else if errors.Is(err, fs.ErrPermission) {
+	case errors.Is(err, fs.ErrPermission):
 		return nil, err
+	case opts.Repo == nil:
+		return nil, fmt.Errorf("%s: no such file; a commit or a bug id needs --upstream CLONE", arg)
 	}
-	if opts.Repo == nil {
-		return nil, fmt.Errorf("%s: %s; a commit or a bug id needs --upstream CLONE", arg, notFile)
-	}
-	patches, err := fromHistory(ctx, opts.Repo, arg)
-	if unknown, ok := errors.AsType[*unknownError](err); ok {
-		return nil, fmt.Errorf("%s: %s, and %w", arg, notFile, unknown.error)
-	}
-	return patches, err
+	return fromHistory(ctx, opts.Repo, arg)
 }
 
 func read(name string, in io.Reader, repo *git.Repo) ([]*patch.Patch, error) {

@@ -138,7 +138,6 @@ func TestArguments(t *testing.T) {
 		"side...main":  "two dots",
 		"../fix.diff":  "no such file, and unknown revision",
 		"--all":        "unknown revision",
-		t.TempDir():    "is a directory",
 	} {
 		patches, err := Load(t.Context(), arg, Options{Repo: repo})
 		got := ""
@@ -157,6 +156,14 @@ func TestArguments(t *testing.T) {
 	}
 	if _, err := Commit(repo, "merge"); !errors.Is(err, ErrMerge) {
 		t.Errorf("a merge: %v", err)
+	}
+}
+
+func TestADirectoryIsAWebrev(t *testing.T) {
+	dir := t.TempDir()
+	gittest.Write(t, dir, "index.html", `<a href="ws.patch">ws.patch</a>`, "ws.patch", "--- old/a\n+++ new/a\n@@ -1 +1 @@\n-1\n+2\n")
+	if patches, err := Load(t.Context(), dir, Options{}); err != nil || patches[0].Files[0].Path() != "a" {
+		t.Errorf("got %v, %v", patches, err)
 	}
 }
 
