@@ -160,7 +160,7 @@ func (l *loader) set() *Set {
 	s := &Set{Rewrites: enabled[*Rewrite](l.entries), Warns: enabled[*Warn](l.entries)}
 	slices.SortStableFunc(l.entries, func(a, b entry) int { return b.file - a.file })
 	s.Moves, s.Drops, s.Generated = enabled[*Move](l.entries), enabled[*Drop](l.entries), enabled[*Generated](l.entries)
-	s.Lists, s.Tests = enabled[*List](l.entries), enabled[*Tests](l.entries)
+	s.Lists, s.Tests, s.Classpaths = enabled[*List](l.entries), enabled[*Tests](l.entries), enabled[*Classpath](l.entries)
 	return s
 }
 

@@ -40,17 +40,19 @@ type Tree interface {
 // A Set holds the rules for one target, each kind in the order in which it is
 // tried. A set from [Load] is safe for concurrent use and must not be changed.
 type Set struct {
-	Target    string // "" for the general rules alone
-	Moves     []*Move
-	Rewrites  []*Rewrite
-	Drops     []*Drop
-	Warns     []*Warn
-	Generated []*Generated
-	Lists     []*List
-	Tests     []*Tests
+	Target     string // "" for the general rules alone
+	Moves      []*Move
+	Rewrites   []*Rewrite
+	Drops      []*Drop
+	Warns      []*Warn
+	Generated  []*Generated
+	Lists      []*List
+	Tests      []*Tests
+	Classpaths []*Classpath
 }
 
-// A Rule is a *Move, *Rewrite, *Drop, *Warn, *Generated, *List or *Tests.
+// A Rule is a *Move, *Rewrite, *Drop, *Warn, *Generated, *List, *Tests or
+// *Classpath.
 type Rule interface {
 	// Kind returns the name of the rule's TOML table, such as "move".
 	Kind() string
@@ -135,6 +137,24 @@ type List struct{ Common }
 // Tests names the files that are tests rather than source.
 type Tests struct{ Common }
 
+// A Classpath says where a tree keeps its Java classes, so that imports can be
+// checked without a compiler.
+type Classpath struct {
+	Common
+	Roots    []string // directories in which packages start; others are found by a search
+	Packages []string // globs of the class names that must have a source file in the tree
+	Built    []string // globs of those among them that the build generates
+}
+
+// Provides reports whether the tree must have a source file for a class.
+func (c *Classpath) Provides(class string) bool {
+	matches := func(glob string) bool { return doublestar.MatchUnvalidated(glob, class) }
+	return slices.ContainsFunc(c.Packages, matches) && !slices.ContainsFunc(c.Built, matches)
+}
+
+// Kind returns "classpath".
+func (*Classpath) Kind() string { return "classpath" }
+
 // Kind returns "drop".
 func (*Drop) Kind() string { return "drop" }
 
@@ -150,7 +170,7 @@ func (*Tests) Kind() string { return "tests" }
 // All returns every rule of the set, kind by kind.
 func (s *Set) All() []Rule {
 	return slices.Concat(asRules(s.Moves), asRules(s.Rewrites), asRules(s.Drops), asRules(s.Warns),
-		asRules(s.Generated), asRules(s.Lists), asRules(s.Tests))
+		asRules(s.Generated), asRules(s.Lists), asRules(s.Tests), asRules(s.Classpaths))
 }
 
 func asRules[R Rule](list []R) []Rule {

@@ -31,7 +31,7 @@ const (
 var kinds = []func() Rule{
 	func() Rule { return new(Move) }, func() Rule { return new(Rewrite) }, func() Rule { return new(Drop) },
 	func() Rule { return new(Warn) }, func() Rule { return new(Generated) }, func() Rule { return new(List) },
-	func() Rule { return new(Tests) },
+	func() Rule { return new(Tests) }, func() Rule { return new(Classpath) },
 }
 
 func (c *Common) with(list []field, name, files presence, own ...field) []field {
@@ -80,6 +80,15 @@ func (g *Generated) fields(list []field) []field {
 
 func (l *List) fields(list []field) []field  { return l.with(list, required, required) }
 func (t *Tests) fields(list []field) []field { return t.with(list, required, required) }
+
+func (c *Classpath) fields(into []field) []field {
+	return c.with(into, required, optional,
+		field{"roots", &c.Roots, optional}, field{"packages", &c.Packages, optional}, field{"built", &c.Built, optional})
+}
+
+func (c *Classpath) check() *keyError {
+	return firstError(checkPaths("roots", c.Roots...), checkGlobs("packages", c.Packages...), checkGlobs("built", c.Built...))
+}
 
 func (d *Drop) check() *keyError {
 	if !slices.Contains([]When{AlreadyApplied, FileAbsent, ContextAbsent, Always}, d.When) {

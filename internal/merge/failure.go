@@ -32,7 +32,7 @@ func (m *merger) fail(c *clash, s *site) Result {
 		state, reason = Absent, "the lines that it changes are not here"
 	case len(filled(narrow.ours())) == 0:
 		reason = "the lines that it changes are not here"
-	case narrow.untouched():
+	case narrow.untouched() && m.Language.IndentMatters():
 		reason = "the indentation differs, and here it carries meaning"
 	case len(c.removed()) == 1:
 		reason = "both sides changed this line"

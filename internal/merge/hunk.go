@@ -2,6 +2,7 @@ package merge
 
 import (
 	"slices"
+	"strings"
 
 	"backport/internal/text"
 	"backport/patch"
@@ -32,6 +33,7 @@ func newHunk(language text.Language, source patch.Hunk) *hunk {
 			last.Old.End, last.New.End = before, after
 		}
 	}
+	h.settle()
 	return h
 }
 
@@ -81,4 +83,58 @@ func (h *hunk) diffLines(changes []text.Edit) []patch.Line {
 func (h *hunk) removes(i int) bool {
 	at, _ := slices.BinarySearchFunc(h.changes, i, func(change text.Edit, i int) int { return change.Old.End - 1 - i })
 	return at < len(h.changes) && h.changes[at].Old.Start <= i
+}
+
+// settle slides each pure insertion or removal to where it is a whole block. A
+// diff may as well cut "}, blank, void f() {, body" out of two functions, but
+// then its neighbours say little about where it belongs.
+func (h *hunk) settle() {
+	for i, change := range h.changes {
+		side, block := h.new, change.New
+		if change.New.Len() == 0 {
+			side, block = h.old, change.Old
+		} else if change.Old.Len() > 0 {
+			continue
+		}
+		floor, ceiling := 0, h.old.len() // a line of context stays on each side
+		if i > 0 {
+			floor = h.changes[i-1].Old.End
+		}
+		if i+1 < len(h.changes) {
+			ceiling = h.changes[i+1].Old.Start
+		}
+		best := 0
+		try := func(by int) {
+			if raggedness(side, shifted(block, by)) < raggedness(side, shifted(block, best)) {
+				best = by
+			}
+		}
+		for by := -1; change.Old.Start+by > floor && side.lines[block.Start+by] == side.lines[block.End+by]; by-- {
+			try(by)
+		}
+		for by := 1; change.Old.End+by < ceiling && side.lines[block.Start+by-1] == side.lines[block.End+by-1]; by++ {
+			try(by)
+		}
+		h.changes[i] = text.Edit{Old: shifted(change.Old, best), New: shifted(change.New, best)}
+	}
+}
+
+func shifted(span text.Span, by int) text.Span {
+	return text.Span{Start: span.Start + by, End: span.End + by}
+}
+
+// raggedness is lower the more a run of lines looks like a whole block.
+func raggedness(d *document, block text.Span) int {
+	first := block.Start
+	for first < block.End-1 && text.IsBlank(d.lines[first]) {
+		first++
+	}
+	score := 2 * len(text.Indent(d.lines[first]))
+	if line := text.Trim(d.lines[first]); strings.HasPrefix(line, "</") || strings.IndexAny(line, "})]") == 0 {
+		score += 1000
+	}
+	if first > block.Start || text.IsBlank(d.lines[block.End-1]) {
+		score--
+	}
+	return score
 }

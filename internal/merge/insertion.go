@@ -29,11 +29,15 @@ func insertInDrift(c *clash) *resolution {
 	case follows && precedes && len(ours) == 0:
 		return c.replace(point(start), added)
 	case follows && precedes:
-		if c.depth(added) != 0 || c.depth(ours) != 0 {
+		if c.depth(added) != 0 {
 			return nil
 		}
+		line := end
 		note.Text = "both sides add lines here; upstream's come after the target's"
-		return c.replace(point(end), added, note)
+		if c.comesFirst(added) {
+			line, note.Text = start, "both sides add lines here; upstream's come before the target's"
+		}
+		return c.replace(point(line), added, note)
 	case follows, precedes:
 		line, neighbour := start, c.span.Start-1
 		if precedes {
@@ -49,6 +53,23 @@ func insertInDrift(c *clash) *resolution {
 		return c.replace(point(c.at.Start), added, note)
 	}
 	return nil
+}
+
+// comesFirst reports whether added belongs before the target's new lines: they
+// end or begin a block, the lines are sorted, or it clings to the line above.
+func (c *clash) comesFirst(added []string) bool {
+	ours, theirs := filled(c.ours()), filled(added)
+	if c.depth(ours) != 0 {
+		return c.depth(ours) < 0 || c.at.Start > 0 && text.Indent(theirs[0]) == text.Indent(c.target.lines[c.at.Start-1])
+	}
+	if c.at.Start == 0 || c.at.End == c.target.len() {
+		return false
+	}
+	above, below := c.target.lines[c.at.Start-1], c.target.lines[c.at.End]
+	if c.Language == text.Properties && above < theirs[0] && theirs[0] < ours[0] {
+		return true
+	}
+	return !text.IsBlank(above) && !text.IsBlank(added[0]) && (text.IsBlank(below) || text.IsBlank(c.ours()[0]))
 }
 
 // blanks counts the blank lines of the target's version from a line on, going

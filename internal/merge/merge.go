@@ -66,6 +66,7 @@ type Note struct {
 const (
 	KindContext    = "context"
 	KindCopyright  = "copyright"
+	KindElement    = "element"
 	KindImports    = "imports"
 	KindInsertion  = "insertion"
 	KindList       = "list"
@@ -74,6 +75,7 @@ const (
 	KindPlacement  = "placement"
 	KindRespelled  = "respelled"
 	KindTokens     = "tokens"
+	KindTouching   = "touching"
 	KindWhitespace = "whitespace"
 )
 

@@ -65,7 +65,9 @@ func (m *merger) choices(h *hunk) []*site {
 	sites := slices.DeleteFunc(m.search(h), func(s *site) bool { return !m.credible(h, s) })
 	for _, s := range sites {
 		section := m.section(h, s.extent.Start)
-		s.score = s.fit + sectionBonus*section
+		if s.score = s.fit + sectionBonus*section; !s.present && m.pinned(h, s) {
+			s.score = max(s.score, sureFit+sectionBonus*section)
+		}
 		switch {
 		case s.present:
 		case section < 0:
@@ -93,10 +95,7 @@ func (m *merger) byLineNumber(h *hunk) []*site {
 
 // credible reports whether enough of the hunk is at s to call it a place.
 func (m *merger) credible(h *hunk, s *site) bool {
-	if s.present {
-		return true
-	}
-	return s.fit >= minFit || m.pinned(h, s)
+	return s.present || s.fit >= minFit || m.pinned(h, s)
 }
 
 // pinned reports whether the hunk removes a line that is at s and nowhere

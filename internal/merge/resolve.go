@@ -13,7 +13,7 @@ type resolver func(*clash) *resolution
 
 // placeless are the merges that find their own lines, so they also serve a
 // hunk whose context is gone.
-var placeless = []resolver{mergeCopyright, mergeImports, mergeWordSet, mergeList}
+var placeless = []resolver{mergeCopyright, mergeImports, mergeWordSet, mergeList, mergeElements}
 
 // inPlace are the merges for a clash with a place, the safest first.
 var inPlace = []resolver{
@@ -22,13 +22,26 @@ var inPlace = []resolver{
 }
 
 // narrowly applies a resolver to the clash without the drift that touches it.
+// Lines that only the target has there may belong with the replaced ones.
 func narrowly(resolve resolver) resolver {
 	return func(c *clash) *resolution {
 		narrow := c.narrowed()
-		if c.repeats(text.Span{Start: c.at.Start, End: narrow.at.Start}) || c.repeats(text.Span{Start: narrow.at.End, End: c.at.End}) {
+		above, below := text.Span{Start: c.at.Start, End: narrow.at.Start}, text.Span{Start: narrow.at.End, End: c.at.End}
+		if c.repeats(above) || c.repeats(below) {
 			return resolve(c)
 		}
-		return resolve(narrow)
+		r := resolve(narrow)
+		own := func(ours text.Span, theirs []string) bool {
+			return len(filled(theirs)) == 0 && slices.ContainsFunc(c.target.slice(ours), func(line string) bool {
+				return text.IsTelling(line) && !text.IsComment(c.Language, line)
+			})
+		}
+		base := c.site.base.lines
+		if r != nil && len(r.splices) > 0 && (own(above, base[c.span.Start:narrow.span.Start]) || own(below, base[narrow.span.End:c.span.End])) {
+			r.notes = append(r.notes, Note{Kind: KindTouching, Line: narrow.at.Start, Look: true,
+				Text: "the target has code of its own right next to the changed lines, which may need the change too"})
+		}
+		return r
 	}
 }
 
@@ -103,7 +116,7 @@ func (m *merger) mergeHunk(h *hunk, s *site) Result {
 }
 
 func isPlaceless(n Note) bool {
-	return n.Kind == KindCopyright || n.Kind == KindImports || n.Kind == KindList
+	return n.Kind == KindCopyright || n.Kind == KindImports || n.Kind == KindList || n.Kind == KindElement
 }
 
 // present reports a hunk whose new side the target has.
@@ -171,8 +184,11 @@ func (m *merger) rejectOverlaps(results []Result, sites []*site) {
 		return sites[i].score
 	}
 	reject := func(loser, winner claim) {
-		if score(loser.hunk) < score(winner.hunk)+clearLead {
-			results[loser.hunk] = m.failure(m.hunks[loser.hunk], sites[loser.hunk], Ambiguous, fmt.Sprintf("hunk %d fits the same lines", winner.hunk+1))
+		h, lead := m.hunks[loser.hunk], score(winner.hunk)-score(loser.hunk)
+		if lead >= clearLead {
+			results[loser.hunk] = m.failure(h, nil, Absent, fmt.Sprintf("the only place like it is that of hunk %d", winner.hunk+1))
+		} else if lead > -clearLead {
+			results[loser.hunk] = m.failure(h, sites[loser.hunk], Ambiguous, fmt.Sprintf("hunk %d fits the same lines", winner.hunk+1))
 		}
 	}
 	for k, first := range claims {

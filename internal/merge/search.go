@@ -113,17 +113,20 @@ func (m *merger) roughly(side *document, room int) []*site {
 	}
 	var sites []*site
 	windows := m.windows(side, slack+room)
+	if side.len() > 0 && side.len()*m.target.len() <= maxCells/4 {
+		windows = []text.Span{m.target.all()} // which also finds a place where every line is only alike
+	}
 	for tries := 0; len(windows) > 0 && tries < 4*maxPlaces; tries++ {
 		window := windows[0]
 		windows = windows[1:]
 		a := alignment{side, make([]int, side.len())}
 		fit := 100 * m.align(a, side.all(), window) / total
 		extent, found := a.extent(side.all())
-		if !found || fit < minFit/2 {
+		if !found || fit < minFit/3 {
 			continue
 		}
 		sites = append(sites, &site{alignment: a, extent: extent, fit: fit, rival: unpaired})
-		if fit >= minFit {
+		if fit >= minFit/2 {
 			windows = append(windows, text.Span{Start: window.Start, End: extent.Start}, text.Span{Start: extent.End, End: window.End})
 		}
 	}
@@ -158,9 +161,6 @@ func (m *merger) windows(side *document, margin int) []text.Span {
 	spans := make([]text.Span, len(joined))
 	for i, w := range joined {
 		spans[i] = w.Span
-	}
-	if len(spans) == 0 && side.len() > 0 && side.len()*m.target.len() <= maxCells/4 {
-		return []text.Span{m.target.all()} // no line is equal, but all may be alike
 	}
 	return spans
 }

@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"slices"
 	"strings"
 
 	"backport/internal/text"
@@ -11,7 +12,7 @@ import (
 // header does not help.
 func (m *merger) section(h *hunk, start int) int {
 	header := text.Trim(h.Section)
-	if header == "" || m.leavesSection(h) {
+	if header == "" || strings.HasSuffix(header, ";") || m.leavesSection(h) {
 		return 0
 	}
 	found, ok := m.sections[header]
@@ -35,9 +36,10 @@ func (m *merger) section(h *hunk, start int) int {
 }
 
 // leavesSection reports whether another definition starts in the hunk's
-// context before its first change, so that the header names the wrong one.
+// context before its first change, or in the change, so that the header names the wrong one.
 func (m *merger) leavesSection(h *hunk) bool {
-	for _, line := range h.old.lines[:h.core().Old.Start] {
+	core := h.core()
+	for _, line := range slices.Concat(h.old.lines[:core.Old.Start], h.new.slice(core.New)) {
 		if startsDefinition(line, "") || strings.HasPrefix(line, "}") {
 			return true
 		}

@@ -7,80 +7,100 @@ import (
 	"backport/internal/text"
 )
 
-// A wordSet is a line that lists words in no order that matters, after a fixed
-// head: the ids of a test's "@bug" tag, or the names of "from m import a, b".
+// A wordSet is a line that lists words in no order that matters: the ids of a
+// test's "@bug" tag, or the names of Python's "from m import a, b".
 type wordSet struct {
-	head, separator string
-	words           []string
+	head      string // the line up to the first word
+	name      string // which set it is; a line of nothing but ids continues "@bug"
+	separator string
+	words     []string
 }
+
+const bugTag = "@bug"
 
 func parseWordSet(language text.Language, line string) (wordSet, bool) {
 	line = text.Chomp(line)
-	keyword, separator := "@bug ", " "
-	if language == text.Python {
-		keyword, separator = " import ", ", "
-	}
-	head, list, ok := strings.Cut(line, keyword)
-	if !ok || strings.ContainsAny(list, "(#*/\\") || strings.Contains(list, " as ") {
-		return wordSet{}, false
+	set := wordSet{name: bugTag, separator: " "}
+	list := strings.TrimPrefix(strings.TrimLeft(line, " \t*/#"), bugTag)
+	if from, names, ok := strings.Cut(line, " import "); ok && language == text.Python {
+		if strings.ContainsAny(names, `(#*\`) || strings.Contains(names, " as ") {
+			return wordSet{}, false
+		}
+		set.name, set.separator, list = from, ", ", names
 	}
 	if strings.Contains(list, ",") {
-		separator = ", "
+		set.separator = ", "
 	}
-	words := strings.FieldsFunc(list, func(r rune) bool { return r == ' ' || r == ',' || r == '\t' })
-	return wordSet{head + keyword + text.Indent(list), separator, words}, true
+	list = strings.TrimLeft(list, " \t")
+	set.head = line[:len(line)-len(list)]
+	set.words = strings.FieldsFunc(list, func(r rune) bool { return r == ' ' || r == ',' || r == '\t' })
+	notID := func(word string) bool { return len(word) != 7 || strings.Trim(word, "0123456789") != "" }
+	return set, len(set.words) > 0 && (set.name != bugTag || !slices.ContainsFunc(set.words, notID))
 }
 
-// mergeWordSet merges a change to one such line as a set.
+// mergeWordSet merges a change to such lines as a set.
 func mergeWordSet(c *clash) *resolution {
-	removed, added := c.removed(), c.added()
-	if len(removed) != 1 || len(added) != 1 || c.site != nil && c.narrowed().untouched() {
-		return nil
-	}
-	base, isBase := parseWordSet(c.Language, removed[0])
-	theirs, isTheirs := parseWordSet(c.Language, added[0])
-	if !isBase || !isTheirs || text.Trim(base.head) != text.Trim(theirs.head) {
-		return nil
-	}
-	line, ours := c.findWordSet(base.head)
-	if line == unpaired {
-		return nil
-	}
-	ours.words = slices.DeleteFunc(ours.words, func(word string) bool {
-		return slices.Contains(base.words, word) && !slices.Contains(theirs.words, word)
-	})
-	sorted := slices.IsSorted(ours.words) && slices.IsSorted(theirs.words)
-	for _, word := range theirs.words {
-		if !slices.Contains(base.words, word) && !slices.Contains(ours.words, word) {
-			ours.words = append(ours.words, word)
+	var name string
+	var sides [2][]string
+	for i, lines := range [][]string{c.removed(), c.added()} {
+		for _, line := range lines {
+			set, ok := parseWordSet(c.Language, line)
+			if !ok || name != "" && set.name != name {
+				return nil
+			}
+			name, sides[i] = set.name, append(sides[i], set.words...)
 		}
 	}
-	if len(ours.words) == 0 {
+	base, theirs := sides[0], sides[1]
+	if len(theirs) == 0 || c.untouched() || len(base) > 0 && c.site != nil && c.narrowed().untouched() {
 		return nil
 	}
-	if sorted {
-		slices.Sort(ours.words)
+	first, sets := c.findWordSet(name)
+	if sets == nil {
+		return nil
 	}
-	merged := ours.head + strings.Join(ours.words, ours.separator) + text.Ending(c.target.lines[line])
-	if c.sameLines([]string{merged}, c.target.slice(oneLine(line))) {
-		return &resolution{}
+	fresh := slices.DeleteFunc(slices.Clone(theirs), func(word string) bool {
+		return slices.Contains(base, word) || slices.ContainsFunc(sets, func(s wordSet) bool { return slices.Contains(s.words, word) })
+	})
+	r := &resolution{}
+	for i, set := range sets {
+		words := slices.DeleteFunc(slices.Clone(set.words), func(word string) bool {
+			return slices.Contains(base, word) && !slices.Contains(theirs, word)
+		})
+		if i == len(sets)-1 {
+			words = append(words, fresh...)
+		}
+		if name != bugTag && slices.IsSorted(set.words) {
+			slices.Sort(words)
+		}
+		if len(words) == 0 {
+			return nil
+		}
+		if !slices.Equal(words, set.words) {
+			line := set.head + strings.Join(words, set.separator) + text.Ending(c.target.lines[first+i])
+			r.add(c.write(oneLine(first+i), []string{line}, Note{Kind: KindList, Text: "the words of this line merged as a set"}))
+		}
 	}
-	return c.write(oneLine(line), []string{merged}, Note{Kind: KindList, Text: "the words of this line merged as a set"})
+	return r
 }
 
-// findWordSet returns the one such line at the clash or, failing that, the one
-// in the whole target.
-func (c *clash) findWordSet(head string) (int, wordSet) {
-	for _, span := range []text.Span{c.at, c.target.all()} {
-		line, count, found := unpaired, 0, wordSet{}
-		for i := span.Start; i < span.End; i++ {
-			if set, ok := parseWordSet(c.Language, c.target.lines[i]); ok && strings.Trim(set.head, " \t*/#") == strings.Trim(head, " \t*/#") {
-				line, count, found = i, count+1, set
-			}
+// findWordSet returns the target's set of this name, line by line, if it has
+// only one.
+func (c *clash) findWordSet(name string) (first int, sets []wordSet) {
+	for i, line := range c.target.lines {
+		opens := strings.Contains(line, name)
+		if !opens && (sets == nil || i != first+len(sets) || name != bugTag) {
+			continue
 		}
-		if count == 1 {
-			return line, found
+		switch set, ok := parseWordSet(c.Language, line); {
+		case !ok || set.name != name:
+		case opens && sets != nil:
+			return 0, nil
+		case opens:
+			first, sets = i, []wordSet{set}
+		default:
+			sets = append(sets, set)
 		}
 	}
-	return unpaired, wordSet{}
+	return first, sets
 }

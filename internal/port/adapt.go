@@ -13,19 +13,24 @@ import (
 
 // finish adapts the added text of every file, and warns of what is left.
 func (p *porter) finish() {
+	var changed []*draft
 	for _, name := range slices.Sorted(maps.Keys(p.drafts)) {
 		if d := p.drafts[name]; p.files.read(name) != nil && (len(d.removed) > 0 || len(d.added()) > 0) {
 			if !p.Verbatim {
 				p.adapt(d)
 			}
-			p.warn(d)
 			p.stageDraft(d, nil)
+			changed = append(changed, d)
 		}
 	}
+	for _, d := range changed {
+		p.warn(d)
+	}
+	p.doubtDrops()
 	warned := map[*rules.Generated]bool{}
 	for _, result := range p.results {
 		for _, generated := range p.Rules.GeneratedFrom(result.Path) {
-			if changed := result.Outcome == Applied || result.Outcome == Adapted; changed && !warned[generated] && p.files.Exists(generated.File) {
+			if result.changes() && !warned[generated] && p.files.Exists(generated.File) {
 				warned[generated] = true
 				result.note(staleNote(generated), true)
 			}
@@ -69,6 +74,11 @@ func (p *porter) rewrite(d *draft) {
 		}
 	}
 	d.rewritten(output.Text, output.Origin)
+	d.addImports(imports)
+}
+
+// addImports inserts each edit's one line among the imports.
+func (d *draft) addImports(imports []edit) {
 	for _, needed := range imports {
 		d.addImport(needed.Lines[0], needed.owner)
 	}
@@ -131,7 +141,7 @@ func (p *porter) respeller(d *draft) func(text.Span, []string) []string {
 		if output := p.Rules.Rewrite(p.input(excerpt)); len(output.Hits) > 0 {
 			excerpt.rewritten(output.Text, output.Origin)
 		}
-		return p.relink(d, excerpt.lines[len(before):len(excerpt.lines)-len(after)])
+		return p.relink(d, at, excerpt.lines[len(before):len(excerpt.lines)-len(after)])
 	}
 }
 

@@ -18,15 +18,10 @@ type draft struct {
 	lines    []string  // each with an ending
 	unended  bool      // the file's last line has none
 	owners   []*Result // for each line; nil where the patch did not write it
-	removed  []removal
+	removed  []string  // the lines that the patch took out
+	upstream string    // as much of upstream's old file as the patch shows
 	results  []*Result
 	original string
-}
-
-// A removal is a line that a hunk took out.
-type removal struct {
-	line  string
-	owner *Result
 }
 
 // An edit is a splice, and the result that its lines belong to.
@@ -122,7 +117,7 @@ func (d *draft) apply(edits []edit) {
 			if j >= 0 {
 				owners[start+j] = d.owners[e.At.Start+i] // the line stays as it was
 			} else if e.owner != nil && d.owners[e.At.Start+i] == nil {
-				d.removed = append(d.removed, removal{old[i], e.owner})
+				d.removed = append(d.removed, old[i])
 			}
 		}
 		moves, done = append(moves, text.Edit{Old: e.At, New: text.Span{Start: start, End: len(lines)}}), e.At.End
@@ -169,13 +164,17 @@ func (d *draft) rewritten(content string, origins []int) {
 	d.renumber(func(line int) int { return sort.SearchInts(origins, line) })
 }
 
-// ownerNear returns the result that wrote a line or, failing that, the next
-// or the last one that wrote any.
+// ownerNear returns the result that wrote a line or, failing that, the nearest
+// one that changed the file.
 func (d *draft) ownerNear(line int) *Result {
-	for _, owner := range d.owners[min(line, len(d.owners)):] {
-		if owner != nil {
-			return owner
-		}
+	if line < len(d.owners) && d.owners[line] != nil {
+		return d.owners[line]
 	}
-	return d.results[len(d.results)-1]
+	distance := func(r *Result) int {
+		if !r.changes() {
+			return len(d.lines) + line
+		}
+		return max(r.Line-line, line-r.Line)
+	}
+	return slices.MinFunc(d.results, func(a, b *Result) int { return distance(a) - distance(b) })
 }

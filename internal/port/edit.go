@@ -51,11 +51,12 @@ func (p *porter) edit(e *entry, at place) {
 
 func (p *porter) editText(e *entry, at place) {
 	d := p.draftOf(at.path)
+	d.upstream += shownOf(e.File)
 	merged := p.merge(e.File, d)
 	var edits []edit
 	var added []*Result
 	for i, hunk := range merged {
-		if other := p.elsewhere(e, at, i, hunk); other {
+		if p.elsewhere(e, at, i, hunk) {
 			continue
 		}
 		result := p.settle(e, at, i+1, hunk)
@@ -64,6 +65,18 @@ func (p *porter) editText(e *entry, at place) {
 	}
 	d.results = append(d.results, added...)
 	p.stageDraft(d, edits)
+}
+
+// shownOf returns as much of upstream's old file as the patch shows.
+func shownOf(file *patch.File) string {
+	if file.Whole != nil {
+		return file.Whole.Old
+	}
+	var shown strings.Builder
+	for _, hunk := range file.Hunks {
+		shown.WriteString(hunk.Section + "\n" + strings.Join(hunk.Old(), "") + "*/\n") // a hunk may end inside a comment
+	}
+	return shown.String()
 }
 
 func (p *porter) merge(file *patch.File, d *draft) []merge.Result {
@@ -172,7 +185,7 @@ func (p *porter) elsewhere(e *entry, at place, index int, hunk merge.Result) boo
 }
 
 // relatives returns the files beside name that code tends to move between:
-// those whose names start alike, such as a header and its source.
+// those with much of its name, such as a header and its source.
 func (p *porter) relatives(name string) []string {
 	stem := func(name string) string {
 		stem, _, _ := strings.Cut(strings.ToLower(path.Base(name)), ".")
@@ -181,6 +194,6 @@ func (p *porter) relatives(name string) []string {
 	return slices.DeleteFunc(p.files.List(path.Dir(name)), func(other string) bool {
 		a, b := stem(name), stem(other)
 		return other == name || text.LanguageOf(other) != text.LanguageOf(name) || min(len(a), len(b)) < 2 ||
-			!strings.Contains(a, b) && !strings.Contains(b, a)
+			!strings.Contains(a, b) && !strings.Contains(b, a) && !strings.HasSuffix(a, b[max(len(b)-10, 0):])
 	})
 }

@@ -35,8 +35,8 @@ func (e evidence) collect(set map[string]bool, lines []string) {
 	language := text.LanguageOf(e.file.OldPath)
 	for _, line := range lines {
 		key := text.Squeeze(language, line)
-		isComment := strings.HasPrefix(key, "*") || strings.HasPrefix(key, "/*") || strings.HasPrefix(key, "# ")
-		if text.IsTelling(key) && !isComment && text.ImportOf(language, line) == "" {
+		isLicence := strings.HasPrefix(key, "*") || strings.HasPrefix(key, "/*") || strings.HasPrefix(key, "# ")
+		if text.IsTelling(key) && !isLicence && text.ImportOf(language, line) == "" {
 			set[key] = true
 		}
 	}

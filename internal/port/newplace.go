@@ -47,8 +47,7 @@ func (p *porter) missingDirs(name string) (n int) {
 	return n
 }
 
-// besideSibling moves name as the nearest located file of the patch moved. It
-// takes only a move of a directory that holds name.
+// besideSibling moves name as the nearest located file of the patch moved.
 func (p *porter) besideSibling(name string) (place, bool) {
 	best, depth := place{via: viaSibling}, -1
 	for _, e := range p.moved() {
@@ -62,6 +61,11 @@ func (p *porter) besideSibling(name string) (place, bool) {
 		}
 		if common := sharedPrefix(e.OldPath, name); inside && common > depth {
 			best.path, depth = path.Join(to, rest), common
+		}
+		// A directory that has another name may have it elsewhere too, as a package does.
+		renamed := strings.Replace(name, "/"+path.Base(from)+"/", "/"+path.Base(to)+"/", 1)
+		if depth < 0 && path.Dir(from) == path.Dir(to) && renamed != name && p.missingDirs(renamed) < p.missingDirs(name) {
+			best.path, depth = renamed, 0
 		}
 	}
 	return best, depth >= 0

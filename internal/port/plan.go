@@ -46,6 +46,8 @@ type Result struct {
 	Conflict *Conflict `json:"conflict,omitempty"` // set for a rejected hunk
 }
 
+func (r *Result) changes() bool { return r.Outcome == Applied || r.Outcome == Adapted }
+
 // A Note explains one way in which the result departs from the patch, or one
 // reason to doubt it.
 type Note struct {
@@ -67,7 +69,8 @@ const (
 	KindDrop      = "drop"      // source code was left out
 	KindDelete    = "delete"    // a file was deleted although it differs
 	KindGenerated = "generated" // a generated file is out of date
-	KindBuild     = "build"     // an import, include or library of the added text
+	KindLink      = "link"      // an import, include or test library was corrected
+	KindBuild     = "build"     // added text refers to something that the target lacks
 )
 
 // A Conflict sets a rejected hunk beside the target's text.

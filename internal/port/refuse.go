@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"backport/internal/merge"
 	"backport/internal/tree"
 	"backport/patch"
 	"backport/rules"
@@ -99,19 +100,38 @@ func (p *porter) dropAll(e *entry, at place, drop *rules.Drop, cause string) {
 	}
 }
 
-// drop turns a result into a dropped one. Leaving out source code always asks
-// for a look.
+// drop turns a result into a dropped one. Leaving out source code, or a part
+// of a test that the target has, always asks for a look.
 func (p *porter) drop(result *Result, drop *rules.Drop, cause string) {
 	result.Outcome, result.Rule, result.Reason = Dropped, drop.Name, cause
 	if drop.Why != "" {
 		result.Reason += ": " + drop.Why
 	}
-	isList := p.Rules.IsList(result.Path)
-	if isTest := p.Rules.IsTest(result.Path) || p.Rules.IsTest(result.Source); !isTest && !isList {
+	if result.Conflict != nil && !p.Rules.IsList(result.Path) || !p.isTestOrList(result) {
 		result.Warnings = append(result.Warnings, Note{
-			Kind: KindDrop, Rule: drop.Name, Line: result.Line, Text: "source code is left out: " + cause,
+			Kind: KindDrop, Rule: drop.Name, Line: result.Line, Text: "this code is left out; check that the fix is whole without it",
 		})
 	}
+}
+
+// doubtDrops takes back the drops of source code that leave nothing of the fix
+// but its trimmings. The target may well have that code in another form.
+func (p *porter) doubtDrops() {
+	carries := func(r *Result, tests bool) bool {
+		onlyYears := len(r.Notes) > 0 && !slices.ContainsFunc(r.Notes, func(n Note) bool { return n.Kind != merge.KindCopyright })
+		return r.Outcome != Dropped && r.Outcome != Rejected && !onlyYears && (tests || !p.isTestOrList(r))
+	}
+	for _, r := range p.results {
+		isAbsent := func(drop *rules.Drop) bool { return drop.Name == r.Rule && drop.When != rules.Always }
+		if r.Outcome == Dropped && slices.ContainsFunc(p.Rules.Drops, isAbsent) && !p.Rules.IsList(r.Path) &&
+			!slices.ContainsFunc(p.results, func(other *Result) bool { return carries(other, p.isTestOrList(r)) }) {
+			r.Outcome, r.Rule, r.Warnings = Rejected, "", nil
+		}
+	}
+}
+
+func (p *porter) isTestOrList(r *Result) bool {
+	return p.Rules.IsList(r.Path) || p.Rules.IsTest(r.Path) || p.Rules.IsTest(r.Source)
 }
 
 // absent settles an entry whose file the target lacks.

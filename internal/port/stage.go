@@ -84,6 +84,12 @@ func (s *stage) stat(name string) tree.Kind {
 // Exists reports whether name is a file or a directory.
 func (s *stage) Exists(name string) bool { return s.stat(name) != tree.Absent }
 
+// Touched reports whether the plan changes name.
+func (s *stage) Touched(name string) bool {
+	_, staged := s.after[name]
+	return staged
+}
+
 func (s *stage) isFile(name string) bool {
 	kind := s.stat(name)
 	return kind == tree.Regular || kind == tree.Link

@@ -105,7 +105,7 @@ func (t *Terminal) result(r port.Result, n int, target string, verbose bool) {
 		t.Line("  %s %s%s", styled{yellow, "look:"}, lineLabel(note.Line), describe(note))
 		t.spellings(note, target)
 	}
-	if r.Conflict != nil && (r.Outcome == port.Rejected || verbose) {
+	if r.Conflict != nil && (r.Outcome == port.Rejected || len(r.Warnings) > 0 || verbose) {
 		t.sideBySide(column{"patch wants", r.Conflict.Wants, true}, column{target + " has", r.Conflict.Has, false})
 	}
 }
@@ -137,10 +137,10 @@ func (t *Terminal) spellings(note port.Note, target string) {
 	switch {
 	case note.Wants == "" && note.Has == "":
 		return
-	case note.Kind == port.KindRule || note.Kind == port.KindBuild && note.Has == "":
+	case note.Kind == port.KindRule || note.Kind == port.KindBuild:
 		t.Line("    %s", clip(note.Wants))
 		return
-	case note.Kind == port.KindRewrite || note.Kind == port.KindBuild:
+	case note.Kind == port.KindRewrite || note.Kind == port.KindLink:
 		labels = [2]string{"patch has", "written as"}
 	}
 	width := max(len(labels[0]), len(labels[1]))

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"backport/rules"
@@ -32,6 +33,8 @@ func RuleEntries(set *rules.Set) []RuleEntry {
 			does = rule.Match
 		case *rules.Drop:
 			does = strings.TrimSuffix(fmt.Sprintf("%s: %s", rule.When, does), ": ")
+		case *rules.Classpath:
+			does = strings.Join(slices.Concat(rule.Roots, rule.Packages), ", ")
 		case *rules.Generated:
 			does = rule.File + ", by " + rule.Command
 		}

@@ -78,6 +78,15 @@ func Squeeze(language Language, line string) string {
 	return string(squeezed)
 }
 
+// IsComment reports whether line, seen alone, looks like part of a comment.
+func IsComment(language Language, line string) bool {
+	line = Trim(line)
+	if language.HasBraces() {
+		return line == "*" || strings.HasPrefix(line, "* ") || strings.HasPrefix(line, "*/") || commentSize(language, line+" ", true) > 0
+	}
+	return commentSize(language, line+" ", true) > 0
+}
+
 // IsTelling reports whether line says enough to be recognised by: more than
 // brackets and a short keyword such as "else".
 func IsTelling(line string) bool {

@@ -1,0 +1,183 @@
+package linkage
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"backport/internal/text"
+	"backport/rules"
+)
+
+// A unit is a Java file, with the places where it finds classes.
+type unit struct {
+	Linker
+	File
+	pkg     string
+	imports []javaImport
+	roots   []string // directories in which packages start
+	test    *jtregTest
+}
+
+// A javaImport is an import statement.
+type javaImport struct {
+	line   int
+	class  string // the top-level class, qualified; for a wildcard of a package, that
+	member string // what is imported from the class, if anything
+	all    bool   // it ends in ".*"
+}
+
+func parseImport(line int, name string) javaImport {
+	imported := javaImport{line: line}
+	name, imported.all = strings.CutSuffix(strings.TrimPrefix(name, "static "), ".*")
+	parts := strings.Split(name, ".")
+	if at := slices.IndexFunc(parts, isCapitalised); at >= 0 && at+1 < len(parts) {
+		name, imported.member = strings.Join(parts[:at+1], "."), parts[len(parts)-1]
+	}
+	imported.class = name
+	return imported
+}
+
+func (i javaImport) isPackage() bool { return !isCapitalised(simpleName(i.class)) }
+
+// brings returns the name that the import makes usable, or "" for a wildcard.
+func (i javaImport) brings() string {
+	if i.all {
+		return ""
+	}
+	return cmp.Or(i.member, simpleName(i.class))
+}
+
+func isCapitalised(name string) bool { return name != "" && 'A' <= name[0] && name[0] <= 'Z' }
+
+func simpleName(class string) string { return class[strings.LastIndexByte(class, '.')+1:] }
+
+func packageOf(class string) string { return class[:max(strings.LastIndexByte(class, '.'), 0)] }
+
+func slashed(name string) string { return strings.ReplaceAll(name, ".", "/") }
+
+// declaredPackage returns the package that a line declares.
+func declaredPackage(line string) (string, bool) {
+	rest, ok := strings.CutPrefix(line, "package ")
+	name, _, ended := strings.Cut(rest, ";")
+	return text.Trim(name), ok && ended
+}
+
+// rootOf returns the directory in which the package of a source file starts.
+func rootOf(file, pkg string) (string, bool) {
+	dir, inPlace := strings.CutSuffix("/"+path.Dir(file), path.Join("/", slashed(pkg)))
+	if pkg == "" {
+		return path.Dir(file), true
+	}
+	return path.Join(".", dir), inPlace
+}
+
+func (l Linker) java(f File) *unit {
+	u := &unit{Linker: l, File: f}
+	for i, line := range f.Lines {
+		if name := text.ImportOf(text.Java, line); name != "" {
+			u.imports = append(u.imports, parseImport(i, name))
+		} else if pkg, ok := declaredPackage(line); ok && u.pkg == "" {
+			u.pkg = pkg
+		}
+	}
+	if root, ok := rootOf(f.Path, u.pkg); ok {
+		u.roots = append(u.roots, root)
+	}
+	for _, classpath := range l.Classpaths {
+		if classpath.Covers(f.Path) {
+			u.roots = append(u.roots, classpath.Roots...)
+		}
+	}
+	u.test = l.jtreg(f)
+	return u
+}
+
+// isProvided reports whether a rule says that the tree must have the class.
+func (u *unit) isProvided(class string) bool {
+	return slices.ContainsFunc(u.Classpaths, func(c *rules.Classpath) bool { return c.Covers(u.Path) && c.Provides(class) })
+}
+
+// isForeign reports whether a class is known to come from outside the tree.
+func (u *unit) isForeign(class string) bool {
+	if slices.ContainsFunc(u.Classpaths, func(c *rules.Classpath) bool { return c.Covers(u.Path) && len(c.Packages) > 0 }) {
+		return !u.isProvided(class)
+	}
+	return strings.HasPrefix(class, "java.")
+}
+
+// near returns a class's source file, if it is under a known root.
+func (u *unit) near(class string) string {
+	roots := u.roots
+	if u.test != nil {
+		roots = slices.Concat(roots, u.test.paths)
+	}
+	for _, root := range roots {
+		if file := path.Join(root, slashed(class)+".java"); u.Tree.Exists(file) {
+			return file
+		}
+	}
+	return ""
+}
+
+// find returns the source file of a class that the unit can see, or "".
+func (u *unit) find(class string) string {
+	if file := u.near(class); file != "" || u.isForeign(class) {
+		return file
+	}
+	for _, file := range u.Tree.Named(simpleName(class) + ".java") {
+		hidden := u.test != nil && u.test.isTestCode(file) // a test sees only its libraries
+		if strings.HasSuffix("/"+file, "/"+slashed(class)+".java") && !hidden {
+			return file
+		}
+	}
+	return ""
+}
+
+// resolve returns the source file of a type that the unit names, or "".
+func (u *unit) resolve(name string) string {
+	var packages []string
+	for _, imported := range u.imports {
+		switch {
+		case imported.brings() == name && imported.member == "":
+			return u.find(imported.class)
+		case imported.brings() == name:
+			return ""
+		case imported.isPackage():
+			packages = append(packages, imported.class)
+		}
+	}
+	if file := path.Join(path.Dir(u.Path), name+".java"); u.Tree.Exists(file) {
+		return file
+	}
+	for _, pkg := range slices.Concat([]string{u.pkg}, packages, []string{"java.lang"}) {
+		if file := u.near(pkg + "." + name); file != "" {
+			return file
+		}
+	}
+	return ""
+}
+
+// A home is a source file that could stand for a missing class.
+type home struct {
+	class, root string
+}
+
+// homes returns the classes of the tree that have the same simple name.
+func (u *unit) homes(class string) (homes []home) {
+	for _, file := range u.Tree.Named(simpleName(class) + ".java") {
+		found := home{class: simpleName(class)}
+		for line := range strings.Lines(u.Tree.Content(file)) {
+			if pkg, ok := declaredPackage(line); ok {
+				found.class = pkg + "." + found.class
+				break
+			}
+		}
+		var inPlace bool
+		if found.root, inPlace = rootOf(file, packageOf(found.class)); inPlace {
+			homes = append(homes, found)
+		}
+	}
+	return homes
+}

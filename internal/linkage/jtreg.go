@@ -1,0 +1,237 @@
+package linkage
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+)
+
+// A jtregTest is a Java file with an @test tag under a TEST.ROOT. It sees the
+// classes of its own directory and of those that its @library tags name.
+type jtregTest struct {
+	root        string            // the directory of TEST.ROOT
+	settings    map[string]string // from TEST.ROOT
+	bases       []string          // where a library that starts with "/" is looked for
+	libraries   []library
+	paths       []string // the test's directory, and the libraries that exist
+	libraryLine int      // the first @library tag, or else the @test tag
+}
+
+// A library is one word of an @library tag.
+type library struct {
+	line      int
+	name, dir string // dir is "" if it does not exist
+}
+
+// tag returns the words after a tag, if the line starts with it.
+func tag(line, name string) ([]string, bool) {
+	if !strings.Contains(line, name) {
+		return nil, false
+	}
+	words := strings.Fields(strings.TrimSuffix(strings.TrimSpace(strings.TrimLeft(line, " \t/*")), "*/"))
+	if len(words) == 0 || words[0] != name {
+		return nil, false
+	}
+	return words[1:], true
+}
+
+// jtreg returns the test that a file is, or nil.
+func (l Linker) jtreg(f File) *jtregTest {
+	start := slices.IndexFunc(f.Lines, func(line string) bool { _, ok := tag(line, "@test"); return ok })
+	if start < 0 {
+		return nil
+	}
+	for root := range ancestors(path.Dir(f.Path)) {
+		if !l.Tree.Exists(path.Join(root, "TEST.ROOT")) {
+			continue
+		}
+		t := &jtregTest{root: root, bases: []string{root}, paths: []string{path.Dir(f.Path)}, libraryLine: start}
+		t.settings = parseSettings(l.Tree.Content(path.Join(root, "TEST.ROOT")))
+		for base := range strings.FieldsSeq(t.settings["external.lib.roots"]) {
+			t.bases = append(t.bases, path.Join(root, base))
+		}
+		t.readLibraries(l.Tree, f)
+		return t
+	}
+	return nil
+}
+
+func parseSettings(content string) map[string]string {
+	settings := map[string]string{}
+	for line := range strings.Lines(strings.NewReplacer("\\\n", " ", "\\\r\n", " ").Replace(content)) {
+		if key, value, ok := strings.Cut(line, "="); ok {
+			settings[strings.TrimSpace(key)] = value
+		}
+	}
+	return settings
+}
+
+func (t *jtregTest) readLibraries(tree Tree, f File) {
+	locate := func(from, name string) string {
+		bases := []string{from}
+		if strings.HasPrefix(name, "/") {
+			bases = t.bases
+		}
+		for _, base := range bases {
+			if dir := path.Join(base, name); tree.Exists(dir) {
+				t.paths = append(t.paths, dir)
+				return dir
+			}
+		}
+		return ""
+	}
+	continues := false
+	for i, line := range f.Lines {
+		names, ok := tag(line, "@library")
+		if continues = ok || continues && !strings.Contains(line, "@") && !strings.Contains(line, "*/"); continues && !ok {
+			names = strings.Fields(strings.TrimPrefix(strings.TrimSpace(line), "*"))
+		}
+		for _, name := range names {
+			if len(t.libraries) == 0 {
+				t.libraryLine = i
+			}
+			t.libraries = append(t.libraries, library{i, name, locate(path.Dir(f.Path), name)})
+		}
+	}
+	for dir := range ancestors(path.Dir(f.Path)) {
+		for name := range strings.FieldsSeq(parseSettings(tree.Content(path.Join(dir, "TEST.properties")))["lib.dirs"]) {
+			locate(dir, name)
+		}
+	}
+}
+
+// isTestCode reports whether a file belongs to some test suite or its libraries.
+func (t *jtregTest) isTestCode(file string) bool {
+	return strings.HasPrefix(file, t.root+"/") || strings.Contains("/"+file, "/test/")
+}
+
+// nameOf returns how an @library tag names a directory, if one can.
+func (t *jtregTest) nameOf(dir string) (string, bool) {
+	for i, base := range t.bases {
+		name, inside := strings.CutPrefix("/"+dir, path.Join("/", base))
+		if base == "." {
+			name = "/" + dir
+		}
+		// Another suite's libraries are not for this one.
+		if inside && (i == 0 || strings.HasPrefix(name, "/test/")) && strings.Contains(name, "lib") {
+			return name, true
+		}
+	}
+	return "", false
+}
+
+// correctLibraries finds the missing classes in the suite's libraries, and
+// puts those in place of the libraries that do not exist. It returns the
+// imports that are still missing.
+func (u *unit) correctLibraries(missing []javaImport, fixes map[int]Fix) (left []javaImport) {
+	t := u.test
+	var needed []string
+	for _, imported := range missing {
+		found, sure, ok := u.chooseHome(imported, missing)
+		if !ok {
+			left = append(left, imported)
+			continue
+		}
+		u.respell(imported, found.class, !sure, fixes)
+		if name, _ := t.nameOf(found.root); !slices.Contains(t.paths, found.root) {
+			needed, t.paths = append(needed, name), append(t.paths, found.root)
+		}
+	}
+	if len(left) > 0 && len(needed) == 0 {
+		return left
+	}
+	for _, lib := range t.libraries {
+		if u.Added[lib.line] && (lib.dir == "" || lib == t.libraries[len(t.libraries)-1] && len(needed) > 0) {
+			if lib.dir != "" {
+				needed = slices.Insert(needed, 0, lib.name)
+			}
+			u.replaceLibrary(lib, needed, len(missing) == 0, fixes)
+			needed = nil
+		}
+	}
+	return left
+}
+
+// replaceLibrary replaces one word of an @library tag. A test may use a library
+// without an import, so removing one that no import explains needs a look.
+func (u *unit) replaceLibrary(lib library, names []string, unexplained bool, fixes map[int]Fix) {
+	line := u.Lines[lib.line]
+	if fix, ok := fixes[lib.line]; ok {
+		line = fix.Text
+	}
+	fix := Fix{Line: lib.line, Why: "the target keeps these test classes in another library"}
+	if unexplained {
+		fix.Why, fix.Look = "the target has no library "+lib.name+", and no import needs it", true
+	}
+	for _, after := range []string{" ", "\t", "\r", "\n"} {
+		if before, rest, ok := strings.Cut(line, " "+lib.name+after); ok {
+			fix.Text = strings.Join(slices.Concat([]string{before}, names), " ") + after + rest
+			if words, isTag := tag(fix.Text, "@library"); isTag && len(words) == 0 && !strings.Contains(fix.Text, "/") || strings.TrimSpace(fix.Text) == "*" {
+				fix.Text = ""
+			}
+			fixes[lib.line] = fix
+			return
+		}
+	}
+}
+
+// chooseHome picks the library class that stands for a missing one: one that
+// the test sees already, the only one, or the one that the tests nearby use.
+func (u *unit) chooseHome(imported javaImport, missing []javaImport) (found home, sure, ok bool) {
+	t := u.test
+	visible := func(h home) bool { return slices.Contains(t.paths, h.root) }
+	homes := slices.DeleteFunc(u.homes(imported.class), func(h home) bool {
+		_, isLibrary := t.nameOf(h.root)
+		return !visible(h) && (!isLibrary || !u.Added[t.libraryLine] || len(t.libraries) == 0) || !u.Added[imported.line] && h.class != imported.class
+	})
+	if seen := slices.DeleteFunc(slices.Clone(homes), func(h home) bool { return !visible(h) }); len(seen) > 0 {
+		homes = seen
+	}
+	if len(homes) < 2 {
+		return append(homes, home{})[0], true, len(homes) == 1
+	}
+	mentions := make([][]string, len(homes))
+	for i, h := range homes {
+		mentions[i] = []string{"import " + strings.Join(strings.SplitN(h.class, ".", 4)[:min(strings.Count(h.class, "."), 3)], ".") + "."}
+	}
+	if custom := u.poll(u.Path, mentions); custom >= 0 {
+		return homes[custom], true, true
+	}
+	// The library that has the most of the missing classes, then the one with the most files.
+	rank := func(h home) []int {
+		covered := 0
+		for _, other := range missing {
+			if slices.ContainsFunc(u.homes(other.class), func(o home) bool { return o.root == h.root }) {
+				covered++
+			}
+		}
+		return []int{covered, len(u.Tree.List(path.Join(h.root, slashed(packageOf(h.class)))))}
+	}
+	slices.SortStableFunc(homes, func(a, b home) int { return slices.Compare(rank(b), rank(a)) })
+	return homes[0], rank(homes[0])[0] > rank(homes[1])[0], true
+}
+
+// checkTags finds what makes jtreg refuse a test.
+func (u *unit) checkTags() (problems []Problem) {
+	for _, lib := range u.test.libraries {
+		if lib.dir == "" && u.Added[lib.line] {
+			problems = append(problems, Problem{lib.line, "the target has no test library " + lib.name})
+		}
+	}
+	for i, line := range u.Lines {
+		keys, _ := tag(line, "@key")
+		for _, key := range keys {
+			if u.Added[i] && !slices.Contains(strings.Fields(u.test.settings["keys"]), key) {
+				problems = append(problems, Problem{i, fmt.Sprintf("%s does not know the key %s", path.Join(u.test.root, "TEST.ROOT"), key)})
+			}
+		}
+		classes, _ := tag(line, "@build")
+		for _, class := range classes {
+			if u.Added[i] && isCapitalised(class) && !strings.ContainsAny(class, "./*") && u.near(class) == "" && !hasWord(strings.Join(u.Lines, ""), "class "+class) {
+				problems = append(problems, Problem{i, "the target has no class " + class + u.within()})
+			}
+		}
+	}
+	return problems
+}

@@ -1,0 +1,175 @@
+package merge
+
+import (
+	"slices"
+	"strings"
+
+	"backport/internal/text"
+)
+
+// An element is a tag at the start of a line, with the more deeply indented
+// lines after it and its end tag.
+type element struct {
+	*document
+	text.Span
+}
+
+func (e element) opening() string { return e.key(e.Start) }
+
+// identity is what makes an element the same on both sides: its attributes, or
+// if it has none, its text.
+func (e element) identity() string {
+	if tag, _, _ := strings.Cut(e.opening(), ">"); strings.Contains(tag, `="`) {
+		return tag
+	}
+	return strings.Join(e.keysOf(e.Span), " ")
+}
+
+func (e element) isBlock() bool { return e.Len() > 1 && strings.HasPrefix(e.key(e.End-1), "</") }
+
+func (e element) inside() element {
+	return element{e.document, text.Span{Start: e.Start + 1, End: e.End - 1}}
+}
+
+// children returns the elements at the top level of a stretch.
+func (e element) children() []element {
+	var found []element
+	for i := e.Start; i < e.End; i++ {
+		if !strings.HasPrefix(e.key(i), "<") || strings.HasPrefix(e.key(i), "</") {
+			continue
+		}
+		indent, end := len(text.Indent(e.lines[i])), i+1
+		for end < e.End && (e.key(end) == "" || len(text.Indent(e.lines[end])) > indent) {
+			end++
+		}
+		if end < e.End && strings.HasPrefix(e.key(end), "</") && len(text.Indent(e.lines[end])) == indent {
+			found, i = append(found, element{e.document, text.Span{Start: i, End: end + 1}}), end
+		} else {
+			found = append(found, element{e.document, oneLine(i)})
+		}
+	}
+	return found
+}
+
+// mergeElements inserts whole XML elements under the target's counterpart of
+// their parent, and makes the parents that it lacks. Runs of end tags look the
+// same everywhere, so in such files context alone often misleads.
+func mergeElements(c *clash) *resolution {
+	if c.Language != text.Markup || c.whole == nil || len(c.changes) > 1 || len(c.removed()) > 0 {
+		return nil
+	}
+	fresh := newDocument(c.Language, c.added())
+	added := element{fresh, fresh.all()}
+	if elements := added.children(); len(elements) == 0 || elements[0].Start > 0 || elements[len(elements)-1].End < added.End {
+		return nil
+	}
+	line := c.hunk.OldIndex() + c.core().Old.Start
+	theirs, ours := element{c.whole.base, c.whole.base.all()}, element{c.target, c.target.all()}
+	var lines []string
+	for {
+		siblings := theirs.children()
+		at := slices.IndexFunc(siblings, func(e element) bool { return e.Start < line && line < e.End })
+		if at < 0 {
+			break
+		}
+		if match, ok := counterpart(siblings, at, ours); ok {
+			theirs, ours = siblings[at].inside(), match.inside()
+			continue
+		}
+		if ours.Span == c.target.all() || !strings.Contains(siblings[at].opening(), `="`) || slices.Contains(ours.keysOf(ours.Span), siblings[at].opening()) {
+			return nil // nothing says that the parent is missing
+		}
+		lines, line = wrap(siblings[at], line, added.lines), siblings[at].Start
+		break
+	}
+	if lines == nil {
+		added, ours = unwrap(added, ours)
+		lines = added.slice(added.Span)
+	}
+	place, present := placeAmong(theirs, line, added, ours)
+	if present {
+		return &resolution{}
+	}
+	if len(lines) == fresh.len() && c.site != nil && ours.Start <= c.at.Start && c.at.End <= ours.End && (c.untouched() || c.at == point(place)) {
+		return nil // the context agrees
+	}
+	return c.write(point(place), lines, Note{Kind: KindElement, Look: true, Text: "the context differs, so the element is placed by its parents and siblings"})
+}
+
+// counterpart returns the block among ours that stands for siblings[at]. That
+// is the one that opens the same way or, if the target opens none so, the one
+// of the same rank among those that open alike and that the other side lacks.
+func counterpart(siblings []element, at int, ours element) (element, bool) {
+	wanted := siblings[at]
+	exact := len(ours.find(wanted.opening())) > 0
+	peers := func(elements []element, other *document) []element {
+		return slices.DeleteFunc(slices.Clone(elements), func(e element) bool {
+			if !e.isBlock() || exact {
+				return !e.isBlock() || e.opening() != wanted.opening()
+			}
+			return len(other.find(e.opening())) > 0 || likeness(wanted.bag(wanted.Start), e.bag(e.Start)) < alike
+		})
+	}
+	candidates, rank := peers(ours.children(), wanted.document), len(peers(siblings[:at], ours.document))
+	if rank >= len(candidates) || exact && len(candidates) != len(peers(siblings, ours.document)) {
+		return element{}, false
+	}
+	return candidates[rank], true
+}
+
+// wrap puts lines inside copies of the tags that enclose upstream's line.
+func wrap(parent element, line int, lines []string) []string {
+	for _, child := range parent.inside().children() {
+		if child.Start < line && line < child.End {
+			lines = wrap(child, line, lines)
+		}
+	}
+	return slices.Concat(parent.lines[parent.Start:parent.Start+1], lines, parent.lines[parent.End-1:parent.End])
+}
+
+// unwrap leaves out the added parents that the target has already.
+func unwrap(added, ours element) (element, element) {
+	for {
+		outer := added.children()
+		if len(outer) != 1 || !outer[0].isBlock() || !slices.ContainsFunc(outer[0].inside().children(), element.isBlock) {
+			return added, ours
+		}
+		children := ours.children()
+		at := slices.IndexFunc(children, func(e element) bool {
+			return e.isBlock() && (e.identity() == outer[0].identity() || len(children) == 1 && e.opening() == outer[0].opening())
+		})
+		if at < 0 {
+			return added, ours
+		}
+		added, ours = outer[0].inside(), children[at].inside()
+	}
+}
+
+// placeAmong returns where among ours to insert what upstream inserts at line:
+// beside the nearest sibling that both have, or else at the same end.
+func placeAmong(theirs element, line int, added, ours element) (place int, present bool) {
+	has := map[string]element{}
+	for _, child := range ours.children() {
+		has[child.identity()] = child
+	}
+	if whole := func(e element) string { return strings.Join(e.keysOf(e.Span), " ") }; !slices.ContainsFunc(added.children(), func(e element) bool {
+		other, ok := has[e.identity()]
+		return !ok || whole(other) != whole(e)
+	}) {
+		return 0, true
+	}
+	siblings := theirs.children()
+	next, _ := slices.BinarySearchFunc(siblings, line, func(e element, line int) int { return e.Start - line })
+	if next == 0 && len(siblings) > 0 {
+		return ours.Start, false
+	}
+	for distance := range siblings {
+		if before := next - 1 - distance; before >= 0 && has[siblings[before].identity()].document != nil && next < len(siblings) {
+			return has[siblings[before].identity()].End, false
+		}
+		if after := next + distance; after < len(siblings) && has[siblings[after].identity()].document != nil {
+			return has[siblings[after].identity()].Start, false
+		}
+	}
+	return ours.End, false
+}
