@@ -25,8 +25,9 @@ Exit status: 0 all ported; 1 something was rejected, and the rest is applied;
 4 a write failed.`,
 		Example: `  backport apply fix.diff --target 8u
   backport apply 8217647 --upstream ../jdk11u-dev
-  backport apply fix.diff --onto origin/stable --output port.diff`,
-		Args: arguments(1, 1),
+  backport apply fix.diff --onto origin/stable --output port.diff
+  backport apply --commit v2.0..main --upstream ../upstream`,
+		Args: arguments(0, 1),
 	}
 	addTargetFlags(cmd, &options.Options)
 	addSourceFlags(cmd, &options.Options)
@@ -36,7 +37,13 @@ Exit status: 0 all ported; 1 something was rejected, and the rest is applied;
 	flags.BoolVar(&options.Markers, "markers", false, "write conflict markers for rejected hunks")
 	flags.BoolVar(&options.RejectFiles, "reject", false, "write rejected hunks to .rej files")
 	printer := addPortFlags(cmd)
+	series := addSeriesFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := series.check(cmd, args); err != nil {
+			return err
+		} else if series.commits || series.continues {
+			return series.run(cmd, args, options, printer)
+		}
 		options.Output = output != ""
 		done, err := workflow.Apply(cmd.Context(), args[0], options)
 		if done != nil {
@@ -87,8 +94,12 @@ func addPortFlags(cmd *cobra.Command) *portPrinter {
 	return p
 }
 
+func (p *portPrinter) shown(done *workflow.Port) report.Port {
+	return report.Port{Plan: done.Plan, Patches: done.Patches, Detected: done.Detected, Written: done.Written, Verbose: p.verbose}
+}
+
 func (p *portPrinter) port(w io.Writer, done *workflow.Port) error {
-	shown := report.Port{Plan: done.Plan, Patches: done.Patches, Detected: done.Detected, Written: done.Written, Verbose: p.verbose}
+	shown := p.shown(done)
 	return p.print(w, shown.Value(), func(t *report.Terminal) { t.Port(shown) })
 }
 

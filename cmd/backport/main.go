@@ -86,7 +86,9 @@ applied, dropped or rejected, with a reason.`,
 		newStatus(),
 		newUndo(),
 		newCheck(),
+		newWhy(),
 		newVerify(),
+		newCommit(),
 		newRules(),
 	)
 	return root

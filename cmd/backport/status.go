@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"backport/internal/report"
@@ -49,6 +51,9 @@ they had before it. Undo refuses if that would lose edits made since.`,
 		}
 		if err != nil {
 			return err
+		}
+		if series := undone.Record.Series; series != nil && len(series.Rest) > 0 {
+			say(fmt.Sprintf("this also ends apply --commit; fixes that were still to come: %d", len(series.Rest)))
 		}
 		shown := report.Port{Plan: undone.Plan, Patches: undone.Patches}
 		return format.print(cmd.OutOrStdout(), shown.Value(), func(t *report.Terminal) { t.Undone(shown) })

@@ -21,21 +21,22 @@ import (
 // is not on record yet. To repeat a port must not hide the first record, which
 // holds its files.
 func (t *target) deservesRecord(done *Port) bool {
-	if len(done.Plan.Changes) > 0 {
-		return true
-	}
-	if !slices.ContainsFunc(done.Plan.Results, port.Result.IsMissing) {
-		return false
-	}
+	return len(done.Plan.Changes) > 0 || slices.ContainsFunc(done.Plan.Results, port.Result.IsMissing) && t.earlierPort(done.Patches) == nil
+}
+
+// earlierPort returns the last record if it is of these fixes, and nothing has
+// been committed since.
+func (t *target) earlierPort(fixes []*patch.Patch) *record.Record {
 	last, err := record.Peek(t.workspace).Last()
-	if err != nil || last.Commit != "" || !slices.EqualFunc(last.Patches, done.Patches, sameFix) {
-		return true
+	if err != nil || !slices.EqualFunc(last.Patches, fixes, sameFix) {
+		return nil
 	}
-	head := ""
 	if t.repo != nil {
-		head, _ = t.repo.Resolve("HEAD")
+		if head, _ := t.repo.Resolve("HEAD"); head != last.Base {
+			return nil
+		}
 	}
-	return head != last.Base
+	return last
 }
 
 func sameFix(a, b *patch.Patch) bool {
@@ -162,7 +163,7 @@ func (t *target) portOf(rec *record.Record) (*lastPort, error) {
 func (l *lastPort) changes() []tree.Change {
 	var changes []tree.Change
 	for _, file := range l.files {
-		if (file.before == nil) != (file.now == nil) || file.now != nil && *file.before != *file.now {
+		if !sameContent(file.before, file.now) {
 			changes = append(changes, tree.Change{Path: file.path, Before: file.before, After: file.now})
 		}
 	}

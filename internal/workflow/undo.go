@@ -12,8 +12,12 @@ func Undo(dir string) (*Port, error) {
 		return nil, err
 	}
 	if view := record.Peek(workspace); !view.Interrupted() {
-		if _, err := view.Last(); err != nil {
+		rec, err := view.Last()
+		if err != nil {
 			return nil, err // before Open creates any state
+		}
+		if err := refuseCommitted(workspace, rec); err != nil {
+			return nil, err
 		}
 	}
 	store, err := record.Open(workspace)
@@ -25,5 +29,5 @@ func Undo(dir string) (*Port, error) {
 	if err != nil {
 		return &Port{Recovered: store.Recovered}, err
 	}
-	return &Port{Plan: &rec.Plan, Patches: rec.Patches, Recovered: store.Recovered}, nil
+	return &Port{Plan: &rec.Plan, Patches: rec.Patches, Recovered: store.Recovered, Record: rec}, nil
 }

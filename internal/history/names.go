@@ -1,0 +1,153 @@
+package history
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"os/exec"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"backport/internal/text"
+)
+
+// The keywords of the common languages. The name that follows a leading one is
+// used, or is a type; the name that follows any other word is declared.
+const (
+	leadingKeywords = `return new delete throw throws else case goto extends implements instanceof sizeof import from
+		in is not and or if elif while assert raise yield await ifdef ifndef with except
+		const static final public private protected virtual inline extern volatile abstract synchronized`
+	otherKeywords = `void bool boolean byte char short int long float double signed unsigned auto var let def func function
+		class struct union enum interface typedef namespace template typename package define include endif
+		for switch default break continue try catch finally lambda pass this self super true false null True False None`
+)
+
+// Names calls use for each name in some code, outside comments and strings, with
+// its line from 0 and whether it looks to be declared there.
+func Names(language text.Language, code string, use func(name string, line int, declared bool)) {
+	tokens := slices.DeleteFunc(text.Lex(language, code), func(t text.Token) bool { return t.Kind == text.Comment })
+	line, done := 0, 0
+	for i, token := range tokens {
+		if token.Kind != text.Word || len(token.Text) < 3 || token.Text[0] <= '9' || HasWord(leadingKeywords, token.Text) || HasWord(otherKeywords, token.Text) {
+			continue
+		}
+		line, done = line+strings.Count(code[done:token.Start], "\n"), token.Start
+		use(token.Text, line, i > 0 && !strings.Contains(code[tokens[i-1].Start:token.Start], "\n") && followsType(tokens[:i+1]) ||
+			!language.HasBraces() && i+1 < len(tokens) && tokens[i+1].Text == "=")
+	}
+}
+
+// followsType reports whether the last token comes after a type, or a keyword
+// that declares it.
+func followsType(tokens []text.Token) bool {
+	last := len(tokens) - 1
+	before := tokens[last-1]
+	if before.Kind == text.Word {
+		return !HasWord(leadingKeywords, before.Text)
+	}
+	// As in "T* name", "T *name" and "List<T> name", but not "a * name" or "a->name".
+	return last >= 2 && strings.Contains("*&>]", before.Text) && tokens[last-2].Text != "-" && tokens[last-2].Text != "&" &&
+		(tokens[last-2].End() == before.Start && before.End() < tokens[last].Start ||
+			tokens[last-2].Kind == text.Word && tokens[last-2].End() < before.Start && before.End() == tokens[last].Start)
+}
+
+// Introducers returns the commit up to base that brought in each name, in the
+// file that looks to declare it. A name that upstream lacks too has no entry,
+// and one that came with a commit that is nothing to backport has nil.
+func (t Tracer) Introducers(ctx context.Context, base string, names []string) (map[string]*Cause, error) {
+	homes, err := t.homes(ctx, base, names)
+	if err != nil {
+		return nil, err
+	}
+	var lock sync.Mutex
+	causes := map[string]*Cause{}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(4)
+	for home, names := range homes {
+		group.Go(func() error {
+			return t.introduce(ctx, version{base, home}, names, func(name, hash string) error {
+				cause, err := t.cause(ctx, hash, Introduced)
+				lock.Lock()
+				defer lock.Unlock()
+				if causes[name] = cause; cause != nil {
+					cause.Weight = 4 // as a line that a hunk removes
+				}
+				return err
+			})
+		})
+	}
+	return causes, group.Wait()
+}
+
+// homes groups names by the file that is likeliest to declare them.
+func (t Tracer) homes(ctx context.Context, base string, names []string) (map[string][]string, error) {
+	homes, scores, files := map[string][]string{}, map[string]int{}, map[string]string{}
+	for batch := range slices.Chunk(names, 200) { // a command line has its limit
+		args := []string{"grep", "--no-color", "--no-line-number", "--no-column", "--full-name", "-I", "-z", "-w", "-F"}
+		for _, name := range batch {
+			args = append(args, "-e", name)
+		}
+		out, err := t.Upstream.Run(ctx, append(args, base, "--", ":/")...)
+		if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
+			return nil, err
+		}
+		for match := range strings.Lines(out) {
+			file, line, _ := strings.Cut(strings.TrimPrefix(match, base+":"), "\x00")
+			Names(text.LanguageOf(file), line, func(name string, _ int, declared bool) {
+				score := 1
+				if stem, _, _ := strings.Cut(path.Base(file), "."); strings.EqualFold(stem, name) {
+					score = 3
+				} else if declared && !strings.HasPrefix(text.Trim(line), "*") {
+					score = 2
+				}
+				if score > scores[name] && slices.Contains(batch, name) {
+					scores[name], files[name] = score, file
+				}
+			})
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		homes[files[name]] = append(homes[files[name]], name)
+	}
+	return homes, nil
+}
+
+// introduce follows the lines that hold each name back to a commit before which
+// the file did not have it.
+func (t Tracer) introduce(ctx context.Context, file version, names []string, found func(name, hash string) error) error {
+	lines, err := file.lines(t.Upstream)
+	if err != nil {
+		return err
+	}
+	firsts := map[string]int{}
+	for _, name := range names {
+		firsts[name] = slices.IndexFunc(lines, func(line string) bool { return HasWord(line, name) })
+	}
+	authors, err := blame(ctx, t.Upstream, file, slices.Collect(maps.Values(firsts)))
+	for _, author := range authors {
+		var before, older []string
+		if author.previous != (version{}) {
+			if before, err = author.previous.lines(t.Upstream); err != nil {
+				return err
+			}
+		}
+		for _, name := range names {
+			if _, wrote := author.written[firsts[name]]; wrote && HasWord(strings.Join(before, ""), name) {
+				older = append(older, name)
+			} else if wrote {
+				err = errors.Join(err, found(name, author.commit))
+			}
+		}
+		if err == nil && older != nil {
+			err = t.introduce(ctx, author.previous, older, found)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return err
+}

@@ -1,0 +1,136 @@
+package history
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"backport/internal/git"
+	"backport/internal/port"
+)
+
+// Prerequisites are what a port lacks, and the commits that would supply it.
+type Prerequisites struct {
+	Origins []Commit // upstream's commit for each patch; zero where it has none
+	Needs   []Need
+	Sequels []Sequel
+	Notes   []string // what limits the answer
+}
+
+// A Need is a rejected or dropped change, or else a name that the target lacks.
+type Need struct {
+	Result *port.Result
+	Name   string
+	Path   string // where the name is first used
+	Causes []Cause
+}
+
+// Best returns the causes of all needs, best first. Each need has the same
+// say, so that one long hunk does not outvote the others.
+func (p *Prerequisites) Best() []Cause {
+	var all []Cause
+	for _, need := range p.Needs {
+		for _, cause := range need.Causes {
+			cause.Weight = min(1, cause.Weight/need.Causes[0].Weight)
+			all = append(all, cause)
+		}
+	}
+	return Rank(all)
+}
+
+// A Tracer finds the upstream commits that a fix builds on and a target lacks.
+// It is safe for concurrent use if Has is.
+type Tracer struct {
+	Upstream *git.Repo
+	Has      func(Commit) bool // whether the target has a commit's change
+}
+
+// A Role is what a commit did that a fix relies on.
+type Role string
+
+// The roles.
+const (
+	Created     Role = "created"     // the file
+	Wrote       Role = "wrote"       // lines that a hunk expects
+	Removed     Role = "removed"     // lines that the target has in a hunk's way
+	Changed     Role = "changed"     // a binary file
+	Introduced  Role = "introduced"  // a name
+	Reformatted Role = "reformatted" // only the spacing of lines that a hunk expects
+)
+
+// A Cause is a commit that may have to be backported first.
+type Cause struct {
+	Commit Commit
+	Role   Role
+	Lines  int     // how many of the lines in question are its work
+	Weight float64 // greater for more lines, nearer to the change
+	// Sweeping marks reformatting, and edits to very many files at once. It is
+	// usually easier to adapt a fix to those than to backport them.
+	Sweeping bool
+}
+
+// sweepingFiles is the number of files past which an edit is a mass change.
+const sweepingFiles = 100
+
+// cause describes a commit's part. It returns nil if the commit is nothing to
+// backport: the target has it, or history starts with it.
+func (t Tracer) cause(ctx context.Context, hash string, role Role) (*Cause, error) {
+	c, err := Read(t.Upstream, hash)
+	if err != nil || len(c.Parents) != 1 || t.Has(c) {
+		return nil, err
+	}
+	cause := &Cause{Commit: c, Role: role, Sweeping: role == Reformatted}
+	if role == Wrote || role == Removed {
+		edited, err := t.Upstream.Run(ctx, "diff-tree", "-r", "-z", "--name-only", "--no-commit-id", "--diff-filter=M", hash)
+		if err != nil {
+			return nil, err
+		}
+		cause.Sweeping = strings.Count(edited, "\x00") > sweepingFiles
+	}
+	return cause, nil
+}
+
+// Rank adds up the causes of each commit, and returns them best first: by
+// weight, but sweeping ones last, and of equals the older first.
+func Rank(causes []Cause) []Cause {
+	var ranked []Cause
+	for _, cause := range causes {
+		i := slices.IndexFunc(ranked, func(c Cause) bool { return c.Commit.Hash == cause.Commit.Hash })
+		if i < 0 {
+			ranked = append(ranked, cause)
+			continue
+		}
+		sum := &ranked[i]
+		if sum.Sweeping && !cause.Sweeping || cause.Role == Created {
+			sum.Role, sum.Sweeping = cause.Role, false
+		}
+		sum.Lines, sum.Weight = sum.Lines+cause.Lines, sum.Weight+cause.Weight
+	}
+	slices.SortFunc(ranked, func(a, b Cause) int {
+		if a.Sweeping != b.Sweeping {
+			return map[bool]int{true: 1, false: -1}[a.Sweeping]
+		}
+		return cmp.Or(cmp.Compare(b.Weight, a.Weight), a.Commit.Time.Compare(b.Commit.Time), cmp.Compare(a.Commit.Hash, b.Commit.Hash))
+	})
+	return ranked
+}
+
+// Binary returns the latest changes to a file up to base that the target lacks.
+func (t Tracer) Binary(ctx context.Context, base, path string) ([]Cause, error) {
+	out, err := t.Upstream.Run(ctx, "rev-list", "--no-merges", "--max-count=10", base, "--", literal(path))
+	if err != nil {
+		return nil, err
+	}
+	var causes []Cause
+	for hash := range strings.FieldsSeq(out) {
+		cause, err := t.cause(ctx, hash, Changed)
+		if err != nil {
+			return nil, err
+		} else if cause != nil {
+			cause.Weight = 1 / float64(len(causes)+1)
+			causes = append(causes, *cause)
+		}
+	}
+	return causes, nil
+}

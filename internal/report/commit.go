@@ -1,0 +1,34 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Committed prints a port's commit, the rejects left out of it, and the other
+// changed files that it does not hold.
+func (t *Terminal) Committed(hash, subject string, files int, leftOut, others []string) {
+	t.Line("%s %s: %s (%s)", styled{green, "Committed"}, fmt.Sprintf("%.12s", hash), subject, count(files, "file"))
+	for _, hunk := range leftOut {
+		t.Line("  %s %s", styled{yellow, "left out:"}, hunk)
+	}
+	if len(others) > 0 {
+		t.Line("  %s %s", styled{yellow, "changed, but not the port's, so not committed:"}, someOf(others))
+	}
+}
+
+// someOf lists the first few of some names.
+func someOf(names []string) string {
+	const most = 5
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
+}
+
+// Stopped says how to go on with a series, if it has stopped.
+func (t *Terminal) Stopped(stopped bool, waiting int) {
+	if stopped {
+		t.Line("%s, with %d more to come. See to it, then run backport apply --continue.", styled{yellow, "Stopped"}, waiting)
+	}
+}

@@ -1,0 +1,168 @@
+package workflow
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"backport/internal/history"
+	"backport/internal/port"
+	"backport/internal/tree"
+	"backport/patch"
+)
+
+// Reasons are the answer to what must be backported before a fix.
+type Reasons struct {
+	Port
+	history.Prerequisites
+}
+
+// Why finds the prerequisites of a fix or, if fix is empty, of the last port.
+func Why(ctx context.Context, fix string, options Options) (*Reasons, error) {
+	if fix == "" {
+		return whyLast(ctx, options)
+	}
+	t, err := openTarget(options)
+	if err != nil {
+		return nil, err
+	}
+	defer t.close()
+	series, err := t.loadFix(ctx, fix)
+	if err != nil {
+		return nil, err
+	}
+	done, err := t.apply(fix, series, ApplyOptions{DryRun: true})
+	if err != nil {
+		return nil, err
+	}
+	return t.why(ctx, done, t.tree, cmp.Or(t.Onto, "HEAD"))
+}
+
+func whyLast(ctx context.Context, options Options) (*Reasons, error) {
+	if options.Onto != "" || options.Target != "" || options.From != "" || options.RuleFiles != nil {
+		return nil, errors.New("--onto, --target, --from and --rules plan a port afresh, so name the fix: backport why FIX")
+	}
+	last, err := openLast(options)
+	if err != nil {
+		return nil, fmt.Errorf("%w, or name a fix: backport why FIX", err)
+	}
+	defer last.close()
+	if err := last.completePatches(last.Patches); err != nil {
+		return nil, err
+	}
+	for _, file := range last.files {
+		last.Plan.Changes = append(last.Plan.Changes, tree.Change{Path: file.path, Before: file.before, After: file.after})
+	}
+	return last.why(ctx, &Port{Plan: &last.Plan, Patches: last.Patches, Record: last.Record}, last.treeBefore(), "HEAD")
+}
+
+// why answers for a plan that was made on the tree before, whose history ends at head.
+func (t *target) why(ctx context.Context, done *Port, before tree.Tree, head string) (*Reasons, error) {
+	answer := &Reasons{Port: *done}
+	upstream, bases, err := t.findOrigins(ctx, answer)
+	if err != nil {
+		return nil, err
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.NumCPU() + 2)
+	index := sync.OnceValues(func() (*history.Index, error) { return t.history(ctx, head) })
+	var asked atomic.Bool
+	tracer := history.Tracer{Upstream: upstream, Has: func(c history.Commit) bool {
+		commits, _ := index() // its error is returned below
+		asked.Store(true)
+		inSeries := slices.ContainsFunc(answer.Origins, func(fix history.Commit) bool { return fix.Hash == c.Hash })
+		return inSeries || len(commits.Find(c).Commits) > 0
+	}}
+	for i, result := range done.Plan.Results {
+		if result.IsMissing() || len(answer.Needs) > 0 && result.Outcome == port.Dropped && sameFile(result, *answer.Needs[len(answer.Needs)-1].Result) {
+			answer.Needs = append(answer.Needs, history.Need{Result: &done.Plan.Results[i]})
+		}
+	}
+	if len(answer.Needs) > 0 {
+		group.Go(func() error { _, err := index(); return err }) // while git blames
+	}
+	var names []history.Need
+	group.Go(func() (err error) { names, err = t.missingNames(ctx, done, before, tracer, bases[0]); return err })
+	for rest := answer.Needs; len(rest) > 0; {
+		first, n := *rest[0].Result, 1
+		for n < len(rest) && sameFile(first, *rest[n].Result) {
+			n++
+		}
+		needs := rest[:n]
+		group.Go(func() error {
+			return traceFile(ctx, tracer, bases[first.Fix], done.Patches[first.Fix].Files[first.File], before, needs)
+		})
+		rest = rest[n:]
+	}
+	group.Go(func() (err error) { answer.Sequels, err = sequels(ctx, tracer, answer.Origins); return err })
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	if asked.Load() {
+		_, err = index()
+	}
+	answer.Needs = append(answer.Needs, names...)
+	return answer, err
+}
+
+func sameFile(a, b port.Result) bool { return a.Fix == b.Fix && a.File == b.File && a.Path == b.Path }
+
+// traceFile fills in the causes of one file's needs.
+func traceFile(ctx context.Context, tracer history.Tracer, base string, file *patch.File, before tree.Tree, needs []history.Need) (err error) {
+	if file.Op == patch.Add {
+		return nil
+	}
+	if len(file.Hunks) == 0 {
+		needs[0].Causes, err = tracer.Binary(ctx, base, file.OldPath)
+		return err
+	}
+	own, err := readFile(before, needs[0].Result.Path)
+	if err == nil && own == nil && file.OldPath != file.Path() {
+		own, err = readFile(before, file.OldPath)
+	}
+	if err != nil {
+		return err
+	}
+	var content *string
+	if own != nil {
+		content = &own.Data
+	}
+	var hunks []patch.Hunk
+	var owners []int
+	for i, need := range needs {
+		for k, hunk := range file.Hunks {
+			if need.Result.Hunk == 0 || need.Result.Hunk == k+1 {
+				hunks, owners = append(hunks, hunk), append(owners, i)
+			}
+		}
+	}
+	causes, err := tracer.Hunks(ctx, base, file.OldPath, hunks, content)
+	for k := range causes {
+		needs[owners[k]].Causes = history.Rank(append(needs[owners[k]].Causes, causes[k]...))
+	}
+	return err
+}
+
+func sequels(ctx context.Context, tracer history.Tracer, fixes []history.Commit) (all []history.Sequel, err error) {
+	for _, fix := range fixes {
+		if fix.Hash == "" {
+			continue
+		}
+		later, err := history.Sequels(ctx, tracer.Upstream, fix)
+		if err != nil {
+			return nil, err
+		}
+		for _, sequel := range later {
+			sequel.Ported = tracer.Has(sequel.Commit)
+			all = append(all, sequel)
+		}
+	}
+	return all, nil
+}
