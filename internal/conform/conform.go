@@ -46,6 +46,9 @@ func Check(request Request) (*Report, error) {
 		if len(f.results) > 0 || f.changed() {
 			c.report.Files++
 		}
+		if !same(f.base, f.have) {
+			c.report.Changes = append(c.report.Changes, tree.Change{Path: f.path, Before: f.base, After: f.have})
+		}
 	}
 	for _, items := range [][]Item{c.report.Findings, c.report.Explained} {
 		slices.SortStableFunc(items, func(a, b Item) int { return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line) })

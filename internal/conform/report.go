@@ -2,6 +2,7 @@ package conform
 
 import (
 	"backport/internal/text"
+	"backport/internal/tree"
 )
 
 // A Report says how a backport differs from its original.
@@ -12,6 +13,8 @@ type Report struct {
 	Files            int    `json:"files"`     // how many either side changes
 	Findings         []Item `json:"findings"`  // what a person must read, by path and line
 	Explained        []Item `json:"explained"` // the differences that have a known cause
+	// Changes are the candidate's files, by path.
+	Changes []tree.Change `json:"-"`
 }
 
 // Conforms reports whether there is no finding.

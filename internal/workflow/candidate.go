@@ -6,8 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"backport/internal/history"
 	"backport/internal/source"
 	"backport/patch"
 )
@@ -71,4 +75,68 @@ func (t *target) netChange(ctx context.Context, from, to string) (base string, s
 	}
 	series, err = patch.Read(from+".."+to, []byte(diff))
 	return base, series, err
+}
+
+// message returns the message that the candidate would be committed with, if
+// that is known. Later commits answer the review, and are squashed.
+func (c *candidate) message() string {
+	if first := c.commits[0]; pullRequestOf(first.Subject) == "" {
+		return commitOf(first).Message()
+	}
+	return ""
+}
+
+func commitOf(p *patch.Patch) history.Commit {
+	return history.Commit{Hash: p.Commit, Author: p.Author, Authored: p.Date, Subject: p.Subject, Body: p.Body}
+}
+
+// pullRequestOf returns the original that a subject names in the manner of
+// OpenJDK's pull requests, "Backport HASH" or "Backport BUG", or "".
+func pullRequestOf(subject string) string {
+	words := strings.Fields(subject)
+	if len(words) != 2 || !strings.EqualFold(words[0], "backport") {
+		return ""
+	}
+	if _, isBug := history.ParseBugID(words[1]); !isBug && !plumbing.IsHash(words[1]) {
+		return ""
+	}
+	return words[1]
+}
+
+// findOriginals returns the upstream commits that a candidate's messages name.
+// Commits that name none, such as a pull request's follow-ups, are passed over.
+func (t *target) findOriginals(ctx context.Context, backport *candidate) ([]*patch.Patch, error) {
+	if t.upstream == nil {
+		return nil, errors.New("--backport needs --upstream CLONE, in which to find the original")
+	}
+	var originals []*patch.Patch
+	var err error
+	for _, own := range backport.commits {
+		var found []*patch.Patch
+		if found, err = t.findOriginal(ctx, commitOf(own)); err != nil && !errors.Is(err, history.ErrNotFound) {
+			originals = nil
+			break
+		}
+		if err == nil && !slices.ContainsFunc(originals, func(p *patch.Patch) bool { return p.Commit == found[0].Commit }) {
+			originals = append(originals, found...)
+		}
+	}
+	if len(originals) == 0 {
+		return nil, fmt.Errorf("%w\nname the original yourself: backport check ORIGINAL CANDIDATE", err)
+	}
+	return originals, nil
+}
+
+func (t *target) findOriginal(ctx context.Context, backport history.Commit) ([]*patch.Patch, error) {
+	name := pullRequestOf(backport.Subject)
+	if name == "" {
+		found, _, err := history.Original(ctx, t.upstream, "HEAD", backport)
+		if err != nil {
+			return nil, err
+		}
+		if name = found.Hash; name == backport.Hash {
+			return nil, fmt.Errorf("%s is on the upstream clone's own branch, and cannot be its own original", backport)
+		}
+	}
+	return t.loadFix(ctx, name)
 }

@@ -1,15 +1,15 @@
 package workflow
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"path"
-	"slices"
+	"strings"
 
 	"backport/internal/conform"
-	"backport/internal/history"
-	"backport/internal/source"
+	"backport/internal/jcheck"
 	"backport/internal/tree"
 	"backport/patch"
 )
@@ -54,6 +54,9 @@ func Check(ctx context.Context, options CheckOptions) (*Review, error) {
 		return nil, err
 	}
 	review, err := t.check(options.Original, original, backport, options.DirNamed)
+	if err == nil && options.Jcheck {
+		err = t.jcheck(review.Report, backport)
+	}
 	return review, err
 }
 
@@ -125,34 +128,29 @@ func (t *target) holds(series []*patch.Patch) bool {
 	return onlyNew && t.workspace.VCS != tree.Plain
 }
 
-// findOriginals returns the upstream commits that a candidate's messages name.
-// Commits that name none, such as a pull request's follow-ups, are passed over.
-func (t *target) findOriginals(ctx context.Context, backport *candidate) ([]*patch.Patch, error) {
-	if t.upstream == nil {
-		return nil, errors.New("--backport needs --upstream CLONE, in which to find the original")
+// jcheck adds the failures of OpenJDK's offline checks to a report.
+func (t *target) jcheck(report *conform.Report, backport *candidate) error {
+	if !report.PlacementChecked {
+		return errors.New("--jcheck needs the target's tree, for its .jcheck/conf; name it with -C")
 	}
-	var originals []*patch.Patch
-	var notFound error
-	for _, own := range backport.commits {
-		commit := history.Commit{Hash: own.Commit, Author: own.Author, Authored: own.Date, Subject: own.Subject, Body: own.Body}
-		found, _, err := history.Original(ctx, t.upstream, "HEAD", commit)
-		switch {
-		case errors.Is(err, history.ErrNotFound):
-			notFound = err
-		case err != nil:
-			return nil, fmt.Errorf("%w; name the original: backport check ORIGINAL CANDIDATE", err)
-		case found.Hash == commit.Hash:
-			notFound = fmt.Errorf("%s is itself a commit of the upstream clone's HEAD", commit)
-		case !slices.ContainsFunc(originals, func(p *patch.Patch) bool { return p.Commit == found.Hash }):
-			original, err := source.Commit(t.upstream, found.Hash)
-			if err != nil {
-				return nil, err
-			}
-			originals = append(originals, original)
+	message := backport.message()
+	failures, err := jcheck.Run(t.tree, message, report.Changes)
+	if err != nil {
+		return fmt.Errorf("--jcheck: %w", err)
+	}
+	for _, failure := range failures {
+		item := conform.Item{Kind: conform.Jcheck, Path: cmp.Or(failure.Path, "commit message"), Line: failure.Line, Text: failure.Check + ": " + failure.Text}
+		if failure.Warning {
+			item.Kind, item.Text = conform.Warning, "jcheck "+item.Text
+			report.Explained = append(report.Explained, item)
+		} else {
+			report.Findings = append(report.Findings, item)
 		}
 	}
-	if len(originals) == 0 {
-		return nil, fmt.Errorf("%w; name the original: backport check ORIGINAL CANDIDATE", notFound)
+	skipped, err := jcheck.Skipped(t.tree, message)
+	if len(skipped) > 0 {
+		item := conform.Item{Kind: conform.Unchecked, Path: ".jcheck/conf", Text: "these checks were not run: " + strings.Join(skipped, ", ")}
+		report.Explained = append(report.Explained, item)
 	}
-	return originals, nil
+	return err
 }
