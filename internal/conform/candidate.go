@@ -86,7 +86,10 @@ const otherBase = "name the revision that it was made against with --onto"
 // unchanged, in one place only.
 func shift(entry *patch.File, old string) (data string, shifted bool, err error) {
 	lines := text.Lines(old)
-	bare := chomped(lines)
+	bare, ending := chomped(lines), "\n"
+	if len(lines) > 0 {
+		ending = cmp.Or(text.Ending(lines[0]), ending)
+	}
 	var result []string
 	done, offset := 0, 0
 	for i, hunk := range entry.Hunks {
@@ -109,18 +112,14 @@ func shift(entry *patch.File, old string) (data string, shifted bool, err error)
 			case patch.Removed:
 				done++
 			default:
-				result = append(result, l.Text)
+				result = append(result, text.Chomp(l.Text)+ending)
 			}
 		}
 	}
 	result = append(result, lines[done:]...)
-	ending := "\n"
-	if len(lines) > 0 {
-		ending = cmp.Or(text.Ending(lines[0]), ending)
-	}
-	for i, l := range result {
-		if !strings.HasSuffix(l, ending) && (i+1 < len(result) || text.Ending(l) != "") {
-			result[i] = text.Chomp(l) + ending
+	for i, l := range result[:max(len(result)-1, 0)] {
+		if text.Ending(l) == "" {
+			result[i] += ending
 		}
 	}
 	return strings.Join(result, ""), shifted, nil

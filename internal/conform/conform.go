@@ -77,9 +77,9 @@ type file struct {
 	// Set by compareFile, for a text file that needs a closer look.
 	wants, haves []line
 	gaps         []gap
-	edits        []text.Edit        // see rawEdits
-	kept         map[port.Note]bool // the rewrites that the candidate did not make
-	disputed     []int              // lines of want that a finding is about
+	edits        []text.Edit       // see rawEdits
+	kept         map[port.Note]int // the rewrites that the candidate did not make, each with a line of want
+	disputed     []int             // lines of want that a finding is about
 }
 
 // changed reports whether the candidate changes the file.

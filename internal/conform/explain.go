@@ -42,11 +42,15 @@ func (c *checker) explain(f *file) {
 func (c *checker) explainNote(f *file, note port.Note, doubtful bool) {
 	item := Item{Kind: Drift, Line: f.inCandidate(note.Line), Rule: note.Rule, Text: note.Text}
 	item.Original, item.Backport = spellings(note.Wants, note.Has)
+	line, kept := f.kept[note]
+	if kept {
+		item.Line = f.inCandidate(line)
+	}
 	switch {
-	case f.kept[note] && note.Required:
+	case kept && note.Required:
 		c.find(f, unadapted(note, item.Line))
 		return
-	case f.kept[note]:
+	case kept:
 		item.Kind, item.Text = Kept, "upstream's text is kept, although "+note.Text
 		item.Original, item.Backport = item.Backport, item.Original
 		if note.Kind == port.KindBuild {

@@ -11,14 +11,6 @@ import (
 	"backport/rules"
 )
 
-// A choice is a place where the candidate may have either of two texts.
-type choice struct {
-	rewritten text.Span // in the plan's lines
-	upstream  []line
-	notes     []port.Note // of the rewrites that make the difference
-	kept      bool        // the candidate has upstream's
-}
-
 // keepUpstreamText returns the plan's lines, but with upstream's text wherever
 // the candidate has kept it. Each rewrite is taken or left as a whole.
 func (c *checker) keepUpstreamText(f *file, wants []line) []line {
@@ -28,29 +20,20 @@ func (c *checker) keepUpstreamText(f *file, wants []line) []line {
 	}
 	upstream := linesOf(f.path, c.verbatimText(f))
 	hasUpstream, hasRewritten := f.shared(upstream), f.shared(wants)
-	choices := choicesBetween(wants, upstream, notes)
-	made := map[port.Note]bool{}
-	for i, ch := range choices {
-		choices[i].kept = hasUpstream(ch.upstream) && (ch.rewritten.Len() == 0 || !hasRewritten(part(wants, ch.rewritten)))
+	choices := slices.DeleteFunc(choicesBetween(wants, upstream, notes), func(ch choice) bool {
+		return !hasUpstream(part(upstream, ch.upstream)) || ch.rewritten.Len() > 0 && hasRewritten(part(wants, ch.rewritten))
+	})
+	f.kept = map[port.Note]int{}
+	for _, ch := range slices.Backward(choices) {
 		for _, note := range ch.notes {
-			made[note] = made[note] || !choices[i].kept
-		}
-	}
-	f.kept = map[port.Note]bool{}
-	for i, ch := range choices {
-		choices[i].kept = ch.kept && !slices.ContainsFunc(ch.notes, func(n port.Note) bool { return made[n] })
-		for _, note := range ch.notes {
-			if choices[i].kept {
-				f.kept[note] = true
-			}
+			f.kept[note] = number(wants, ch.rewritten.Start)
 		}
 	}
 	var lines []line
 	done := 0
 	for _, ch := range choices {
-		isImport := ch.rewritten.Len() == 1 && len(ch.upstream) == 0 && wants[ch.rewritten.Start].imported() != ""
-		if ch.kept && (!isImport || len(f.kept) > 0 && !f.needsImport(wants[ch.rewritten.Start].imported())) {
-			lines, done = append(append(lines, wants[done:ch.rewritten.Start]...), ch.upstream...), ch.rewritten.End
+		if len(ch.notes) > 0 || ch.imported != "" && len(f.kept) > 0 && !f.needsImport(ch.imported) {
+			lines, done = append(append(lines, wants[done:ch.rewritten.Start]...), part(upstream, ch.upstream)...), ch.rewritten.End
 		}
 	}
 	return append(lines, wants[done:]...)
@@ -61,12 +44,11 @@ func isRewrite(note port.Note) bool {
 	return note.Kind == port.KindRewrite || note.Kind == port.KindBuild && note.Wants != "" && note.Has != ""
 }
 
-// rewrites returns the notes of the file's rewrites, by line.
+// rewrites returns the notes of the file's rewrites.
 func (f *file) rewrites() (notes []port.Note) {
 	for _, result := range f.results {
 		notes = append(notes, slices.DeleteFunc(slices.Concat(result.Notes, result.Warnings), func(n port.Note) bool { return !isRewrite(n) })...)
 	}
-	slices.SortStableFunc(notes, func(a, b port.Note) int { return cmp.Or(a.Line-b.Line, len(a.Has)-len(b.Has)) })
 	return notes
 }
 
@@ -98,72 +80,6 @@ func (f *file) shared(version []line) func([]line) bool {
 		return !slices.ContainsFunc(lines, func(l line) bool { return lacks[l.index] })
 	}
 }
-
-// choicesBetween splits the difference between the two versions by rewrite.
-// Each import is a choice of its own.
-func choicesBetween(wants, upstream []line, notes []port.Note) (choices []choice) {
-	for _, edit := range text.Diff(keysOf(wants), keysOf(upstream)) {
-		at, theirs := edit.Old, part(upstream, edit.New)
-		if !slices.ContainsFunc(slices.Concat(part(wants, at), theirs), func(l line) bool { return l.imported() == "" }) {
-			for i, l := range theirs {
-				own := slices.DeleteFunc(slices.Clone(notes), func(n port.Note) bool { return !strings.Contains(tight(l.text()), tight(n.Wants)) })
-				choices = append(choices, choice{rewritten: point(at.Start), upstream: theirs[i : i+1], notes: own})
-			}
-			for i := at.Start; i < at.End; i++ {
-				choices = append(choices, choice{rewritten: text.Span{Start: i, End: i + 1}})
-			}
-			continue
-		}
-		var own []port.Note
-		for _, note := range notesAt(notes, wants, at) {
-			ours := at.Start
-			for ours < at.End && wants[ours].index+1 < note.Line {
-				ours++
-			}
-			if start := startOf(theirs, note.Wants); len(own) > 0 && start > 0 {
-				choices = append(choices, choice{rewritten: text.Span{Start: at.Start, End: ours}, upstream: theirs[:start], notes: own})
-				at.Start, theirs, own = ours, theirs[start:], nil
-			}
-			own = append(own, note)
-		}
-		choices = append(choices, choice{rewritten: at, upstream: theirs, notes: own})
-	}
-	return choices
-}
-
-// notesAt returns the notes of the rewrites that made some lines: those on the
-// lines or, if they removed text, just after them. Failing that it is the last
-// note before, whose match reaches this far.
-func notesAt(notes []port.Note, wants []line, at text.Span) []port.Note {
-	after := 0
-	if at.Start > 0 {
-		after = wants[at.Start-1].index + 1
-	}
-	first, _ := slices.BinarySearchFunc(notes, after+1, func(n port.Note, line int) int { return n.Line - line })
-	last := first
-	for last < len(notes) && (at.End == len(wants) || notes[last].Line <= wants[at.End].index ||
-		notes[last].Line == wants[at.End].index+1 && (notes[last].Has == "" || at.Len() == 0)) {
-		last++
-	}
-	if first == last {
-		first = max(first-1, 0)
-	}
-	return notes[first:max(last, first+1)]
-}
-
-// startOf returns the first line after lines[0] on which code starts, or 0.
-func startOf(lines []line, code string) int {
-	var rest strings.Builder
-	var ends []int
-	for _, l := range lines[min(1, len(lines)):] {
-		rest.WriteString(tight(l.text()))
-		ends = append(ends, rest.Len())
-	}
-	at := strings.Index(rest.String(), tight(code))
-	return 1 + slices.IndexFunc(ends, func(end int) bool { return at >= 0 && at < end })
-}
-
-func tight(code string) string { return strings.Join(strings.Fields(code), "") }
 
 // needsImport reports whether the candidate uses a class that only this import
 // would give it.

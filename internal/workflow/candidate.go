@@ -134,9 +134,7 @@ func (t *target) findOriginal(ctx context.Context, backport history.Commit) ([]*
 		if err != nil {
 			return nil, err
 		}
-		if name = found.Hash; name == backport.Hash {
-			return nil, fmt.Errorf("%s is on the upstream clone's own branch, and cannot be its own original", backport)
-		}
+		name = found.Hash
 	}
 	return t.loadFix(ctx, name)
 }
