@@ -35,6 +35,7 @@ func Check(request Request) (*Report, error) {
 	c.applyCandidate()
 	c.adoptWholeFiles()
 	c.pairNewFiles()
+	c.excuseStaleCopies()
 	files := c.sorted()
 	for _, f := range files {
 		c.compareFile(f)

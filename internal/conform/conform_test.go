@@ -22,6 +22,11 @@ name = "layout"
 from = "src/:[rest]"
 to = "vm/src/:[rest]"
 
+[[move]]
+name = "copies"
+from = "data/:[name]"
+to = ["data/:[name]", "test/data/:[name]"]
+
 [[rewrite]]
 name = "log"
 why = "there is no logging"
@@ -132,6 +137,17 @@ func check(t testing.TB, base files, original, candidate []*patch.Patch) *confor
 	report, err := conform.Check(conform.Request{Port: request, Plan: made, Candidate: candidate, Sketched: base == nil})
 	if err != nil {
 		t.Fatal(err)
+	}
+	for _, item := range slices.Concat(report.Findings, report.Explained) {
+		for _, row := range slices.Concat(item.Original, item.Backport) {
+			done := 0
+			for _, mark := range row.Marks {
+				if mark.Start < done || mark.End > len(row.Text) {
+					t.Errorf("marks out of order: %+v", row)
+				}
+				done = mark.End
+			}
+		}
 	}
 	return report
 }
@@ -258,6 +274,14 @@ func TestOneFile(t *testing.T) {
 		{name: "reject forgotten", drift: conflict, fix: []string{"step_9()", "step_9(size)"}, want: "missing a.c:11 |"},
 		{name: "reject resolved", drift: conflict, fix: []string{"step_9()", "step_9(size)"}, backport: []string{"old, way", "size, way"}, want: "resolved a.c:11 |"},
 		{name: "guess shared", drift: []string{"step_9()", "a_b.step_9(x, y, z)"}, text: edit(code, "step_9()", "step_9(); keep(a, b, c)"), fix: []string{"b, c", "b, d"}, backport: []string{"b, c", "b, d"}, want: "guessed a.c:11 |"},
+		{
+			name: "guess beside a fault", text: edit(code, "step_9()", "step_9(); keep(a, b, c)"), drift: []string{"step_9()", "a_b.step_9(x, y, z)"},
+			fix: both(lock, []string{"b, c", "b, d"}), backport: []string{"b, c", "b, d"}, want: "missing a.c:8, guessed a.c:11 |",
+		},
+		{
+			name: "reject resolved at length", drift: conflict, want: "resolved a.c:11 |",
+			fix: []string{"step_9()", "step_9(size)", "step_10()", "step_10(a, b, c)"}, backport: []string{"old, way", "size, way", "step_10()", "step_10(x, b, y)"},
+		},
 		{name: "reject carried", text: "a();\nb();\n", drift: []string{"a();\nb();\n", code}, fix: []string{"b", "lock(mutex);\nb"}, backport: lock, want: "| unchecked"},
 		{name: "reject carried, with more", text: "a();\nb();\n", drift: []string{"a();\nb();\n", code}, fix: []string{"b", "lock(mutex);\nb"}, backport: after(5, "  lock(mutex);\n  go();\n"), want: "extra a.c:9 | unchecked"},
 		{name: "reject carried unadapted", text: "a();\nb();\n", drift: []string{"a();\nb();\n", code}, fix: []string{"b", "log_info(1);\nb"}, backport: after(5, "  log_info(1);\n"), want: "unadapted a.c:8 | unchecked"},
@@ -303,6 +327,16 @@ func TestWholeFiles(t *testing.T) {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})
+	}
+}
+
+func TestCopyForTests(t *testing.T) {
+	before, fixed := files{"data/version": "zones 2\n"}, files{"data/version": "zones 3\n"}
+	for copied, want := range map[string]string{"zones 2\n": "missing test/data/version:1 |", "zones 1\n": "| dropped"} {
+		base := before.with(files{"test/data/version": copied})
+		if got := outline(check(t, base, diff(before, fixed), diff(base, fixed))); got != want {
+			t.Errorf("copy at %q: got %q, want %q", copied, got, want)
+		}
 	}
 }
 

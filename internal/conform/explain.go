@@ -7,7 +7,6 @@ import (
 	"backport/internal/merge"
 	"backport/internal/port"
 	"backport/internal/text"
-	"backport/rules"
 )
 
 // explain lists why a file departs from the original where there is no
@@ -76,45 +75,6 @@ func (c *checker) explainNote(f *file, note port.Note, doubtful bool) {
 		item.Kind = AlreadyApplied
 	}
 	c.excuse(f, item)
-}
-
-// explainWarnings handles what the engine is unsure of. A doubtful merge that
-// the candidate agrees with is a finding, unless it is upstream's change verbatim.
-func (c *checker) explainWarnings(f *file, result port.Result) {
-	var guesses []port.Note
-	for _, note := range result.Warnings {
-		switch note.Kind {
-		case port.KindGenerated:
-			if !slices.ContainsFunc(c.Port.Rules.GeneratedFrom(f.path), c.isRegenerated) {
-				c.explainNote(f, note, true)
-			}
-		case port.KindRewrite, port.KindRule, port.KindBuild, port.KindDelete:
-			c.explainNote(f, note, true)
-		default:
-			guesses = append(guesses, note)
-		}
-	}
-	hunks := c.hunksOf(result)
-	if len(guesses) == 0 || slices.ContainsFunc(f.disputed, func(line int) bool { return near(result, hunks, line) }) {
-		return
-	}
-	if f.have == nil || result.Hunk == 0 || f.hasVerbatim(hunks) {
-		for _, note := range guesses {
-			c.explainNote(f, note, true)
-		}
-		return
-	}
-	item := Item{Kind: Guessed, Line: f.inCandidate(result.Line), Original: hunkRows(hunks)}
-	item.Text = hunkName(result) + " agrees with a merge that needs a look: " + guesses[0].Text
-	item.Backport = f.changesAround(item.Line, len(hunks[0].Lines))
-	markRows(signed(item.Original, "+"), signed(item.Backport, "+"))
-	markRows(signed(item.Original, "-"), signed(item.Backport, "-"))
-	c.find(f, item)
-}
-
-func (c *checker) isRegenerated(rule *rules.Generated) bool {
-	f := c.files[rule.File]
-	return f != nil && f.changed()
 }
 
 // inCandidate turns a line number of the plan's file into the candidate's.

@@ -112,13 +112,7 @@ func (c *checker) assignGaps(open []*pending, files []*file) {
 			var best *pending
 			mine, bestScore := wordSet(theirs), 49
 			for k, p := range own {
-				score := 0
-				for word := range mine {
-					if words[k][word] {
-						score++
-					}
-				}
-				score = 100 * score / max(len(mine), 1)
+				score := overlap(mine, words[k])
 				if p.Conflict != nil && !p.Conflict.Placeless && near(p.Result, c.hunksOf(p.Result), number(f.wants, g.want.Start)) {
 					score += 50
 				}
@@ -151,6 +145,17 @@ func wordSet(rows []Row) map[string]bool {
 	return set
 }
 
+// overlap returns the percentage of some words that are among others.
+func overlap(some, others map[string]bool) int {
+	n := 0
+	for word := range some {
+		if others[word] {
+			n++
+		}
+	}
+	return 100 * n / max(len(some), 1)
+}
+
 // reportPending reports changes to one file that the candidate does not carry.
 func (c *checker) reportPending(group []*pending) {
 	p, f := group[0], group[0].home
@@ -170,8 +175,7 @@ func (c *checker) reportPending(group []*pending) {
 	case len(p.gaps) > 0:
 		item.Kind, item.Line = Resolved, number(f.haves, p.gaps[0].have.Start)
 		item.Text = fmt.Sprintf("%s was ported by hand, as %s", what, p.Reason)
-		markRows(signed(item.Original, "+"), signed(item.Backport, "+"))
-		markRows(signed(item.Original, "-"), signed(item.Backport, "-"))
+		item.markSides()
 	case c.Sketched:
 		item.Kind, item.Rule, item.Text = Missing, "", "the backport lacks "+what
 	case p.Outcome == port.Dropped && !leavesSource:

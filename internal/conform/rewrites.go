@@ -111,7 +111,7 @@ func (c *checker) findUnadapted(f *file, lines []line) {
 }
 
 func unadapted(note port.Note, line int) Item {
-	item := Item{Kind: Unadapted, Line: line, Rule: note.Rule, Text: "upstream's text is kept, but cannot build: " + note.Text}
+	item := Item{Kind: Unadapted, Line: line, Rule: note.Rule, Text: "upstream's text is kept, but must be rewritten: " + note.Text}
 	item.Original, item.Backport = spellings(note.Has, note.Wants)
 	return item
 }

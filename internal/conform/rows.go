@@ -63,19 +63,6 @@ func hunkRows(hunks []patch.Hunk) (rows []Row) {
 	return rows
 }
 
-// changesAround shows the candidate's own hunk at a line or, if it has none
-// there, n lines from there on.
-func (f *file) changesAround(from, n int) []Row {
-	if diff := patch.Diff(&patch.Version{Data: content(f.base)}, &patch.Version{Data: f.have.Data}); diff != nil {
-		hunks := slices.DeleteFunc(diff.Hunks, func(h patch.Hunk) bool { return h.NewStart > from || h.NewStart+len(h.New()) < from })
-		if len(hunks) > 0 {
-			return hunkRows(hunks)
-		}
-	}
-	lines := slices.DeleteFunc(linesOf(f.path, f.have.Data), func(l line) bool { return l.index+1 < from || l.index+1 >= from+n })
-	return rowsOf(lines, true)
-}
-
 // appendRows adds an excerpt to others: after a break or, if it starts among
 // their lines, in place of the context that it repeats.
 func appendRows(rows, more []Row) []Row {
@@ -110,8 +97,15 @@ func signed(rows []Row, sign string) (some []*Row) {
 	return some
 }
 
+// markSides marks how the two sides' additions differ, and their removals.
+func (item Item) markSides() {
+	for _, sign := range []string{"+", "-"} {
+		markRows(signed(item.Original, sign), signed(item.Backport, sign))
+	}
+}
+
 // markRows marks the tokens in which two pieces of code differ, or their
-// spacing if nothing else does.
+// spacing if nothing else does. It replaces earlier marks.
 func markRows(a, b []*Row) {
 	if len(a) == 0 || len(b) == 0 {
 		return
@@ -143,6 +137,7 @@ func tokensOf(rows []*Row, spacing bool) (all tokens) {
 	}
 	for _, row := range rows {
 		done := 0
+		row.Marks = nil
 		for _, token := range text.Lex(text.Plain, row.Text) {
 			if spacing && token.Start > done {
 				add(row, done, token.Start)

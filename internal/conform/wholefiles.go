@@ -97,3 +97,29 @@ func (c *checker) relocate(from, to *file) {
 		c.find(to, Item{Kind: Misplaced, Text: "this new file belongs at " + from.path})
 	}
 }
+
+// excuseStaleCopies explains the tests' copies of a file that the candidate
+// leaves alone, where their directory is already too far behind to take the fix.
+func (c *checker) excuseStaleCopies() {
+	made := map[string]bool{} // by upstream's path
+	for _, result := range c.Plan.Results {
+		made[result.Source] = made[result.Source] || c.files[result.Path].changed()
+	}
+	isCopy := func(f *file) bool {
+		return f.base != nil && !f.changed() && len(f.results) > 0 && made[f.results[0].Source] &&
+			c.Port.Rules.IsTest(f.path) && !c.Port.Rules.IsTest(f.results[0].Source)
+	}
+	behind := map[string]bool{}
+	for _, p := range c.pending {
+		if p.Outcome == port.Rejected && isCopy(p.home) {
+			behind[path.Dir(p.Path)] = true
+		}
+	}
+	for _, f := range c.sorted() {
+		if behind[path.Dir(f.path)] && isCopy(f) {
+			c.excuse(f, Item{Kind: Dropped, Text: "the tests' copy is left alone; its directory is too far behind to take the fix"})
+			f.want, f.settled = f.base, true
+		}
+	}
+	c.pending = slices.DeleteFunc(c.pending, func(p *pending) bool { return p.home.settled })
+}

@@ -1,0 +1,87 @@
+package conform
+
+import (
+	"cmp"
+	"slices"
+
+	"backport/internal/merge"
+	"backport/internal/port"
+	"backport/patch"
+	"backport/rules"
+)
+
+// explainWarnings handles what the engine is unsure of. A doubtful merge that
+// the candidate agrees with is a finding, unless it is upstream's change verbatim.
+func (c *checker) explainWarnings(f *file, result port.Result) {
+	hunks := c.hunksOf(result)
+	disputed := slices.ContainsFunc(f.disputed, func(line int) bool { return near(result, hunks, line) })
+	shown := map[int]bool{}
+	for _, note := range result.Warnings {
+		isPlace := note.Kind == port.KindLocation || note.Kind == merge.KindPlacement
+		switch {
+		case note.Kind == port.KindGenerated && slices.ContainsFunc(c.Port.Rules.GeneratedFrom(f.path), c.isRegenerated):
+		case slices.Contains([]string{port.KindGenerated, port.KindRewrite, port.KindRule, port.KindBuild, port.KindDelete}, note.Kind):
+			c.explainNote(f, note, true)
+		case disputed && (isPlace || slices.Contains(f.disputed, note.Line)) || shown[note.Line]:
+			// A finding shows it already.
+		case f.have == nil || result.Hunk == 0 || f.hasVerbatim(hunks):
+			c.explainNote(f, note, true)
+		default:
+			shown[note.Line] = true
+			item := f.guess(hunks[0], f.inCandidate(cmp.Or(note.Line, result.Line)), isPlace)
+			item.Text = hunkName(result) + " agrees with a merge that needs a look: " + note.Text
+			c.find(f, item)
+		}
+	}
+}
+
+func (c *checker) isRegenerated(rule *rules.Generated) bool {
+	f := c.files[rule.File]
+	return f != nil && f.changed()
+}
+
+// guess sets upstream's hunk beside what the candidate does at a line: all of
+// both, or only the run of changes there and the hunk's most similar one.
+func (f *file) guess(hunk patch.Hunk, at int, whole bool) Item {
+	item := Item{Kind: Guessed, Line: at, Original: hunkRows([]patch.Hunk{hunk})}
+	var own []patch.Hunk
+	if diff := patch.Diff(&patch.Version{Data: content(f.base)}, &patch.Version{Data: f.have.Data}); diff != nil {
+		own = diff.Hunks
+	}
+	if !whole {
+		own = split(own)
+	}
+	item.Backport = hunkRows(slices.DeleteFunc(own, func(h patch.Hunk) bool { return at < h.NewStart || at > h.NewStart+len(h.New()) }))
+	if len(item.Backport) == 0 { // the engine found the change already there
+		item.Backport = rowsOf(slices.DeleteFunc(linesOf(f.path, f.have.Data), func(l line) bool {
+			return l.index+1 < at || l.index+1 >= at+len(hunk.Lines)
+		}), true)
+		return item
+	}
+	best, words := 0, wordSet(item.Backport)
+	for _, piece := range split([]patch.Hunk{hunk}) {
+		rows := hunkRows([]patch.Hunk{piece})
+		if score := overlap(words, wordSet(rows)); !whole && score > best {
+			item.Original, best = rows, score
+		}
+	}
+	item.markSides()
+	return item
+}
+
+// split cuts hunks wherever context parts their changes. Only the pieces'
+// NewStart is kept true.
+func split(hunks []patch.Hunk) (pieces []patch.Hunk) {
+	isChange := func(l patch.Line) bool { return l.Kind != patch.Context }
+	for _, rest := range hunks {
+		for i := contextRows; i < len(rest.Lines); i++ {
+			if before := rest.Lines[:i]; isChange(rest.Lines[i]) && !slices.ContainsFunc(before[i-contextRows:], isChange) && slices.ContainsFunc(before, isChange) {
+				piece := patch.Hunk{NewStart: rest.NewStart, Lines: before}
+				pieces = append(pieces, piece)
+				rest, i = patch.Hunk{NewStart: rest.NewStart + len(piece.New()) - contextRows, Lines: rest.Lines[i-contextRows:]}, contextRows
+			}
+		}
+		pieces = append(pieces, rest)
+	}
+	return pieces
+}
