@@ -65,6 +65,7 @@ func firstChoice(wants, upstream []line, edit text.Edit, notes []port.Note) choi
 	case len(ours) > 0 && ours[0].imported() != "":
 		ch := first(1, 0)
 		ch.imported = ours[0].imported()
+		ch.notes = slices.DeleteFunc(slices.Clone(notes), func(n port.Note) bool { return n.Wants != "" || tight(n.Has) != tight(ours[0].text()) })
 		return ch
 	}
 	flat, ends := flatten(ours[:min(len(ours), maxMatchLines)])

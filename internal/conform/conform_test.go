@@ -316,8 +316,8 @@ func TestWholeFiles(t *testing.T) {
 		{"deletion lost", files{"src/old.c": gone}, nil, "missing vm/src/old.c |"},
 		{"extra files", files{"src/a.c": fixed}, files{"vm/src/a.c": fixed, "vm/src/old.c": gone, "x.c": fresh}, "extra vm/src/old.c, extra x.c | moved"},
 		{"hunk in another file", files{"src/a.c": fixed}, files{"vm/src/twin.c": fixed}, "misplaced vm/src/twin.c:8 |"},
-		{"test dropped", files{"test/optional/t.c": steps("t", 10)}, nil, "| dropped"},
-		{"source dropped", files{"src/optional/b.c": steps("b", 10)}, nil, "missing vm/src/optional/b.c |"},
+		{"test dropped", files{"src/a.c": fixed, "test/optional/t.c": steps("t", 10)}, files{"vm/src/a.c": fixed}, "| dropped moved"},
+		{"source dropped", files{"src/a.c": fixed, "src/optional/b.c": steps("b", 10)}, files{"vm/src/a.c": fixed}, "missing vm/src/optional/b.c | moved"},
 		{"binary", files{"src/i.png": "\x00two"}, files{"vm/src/i.png": "\x00two"}, "| moved"},
 		{"binary altered", files{"src/i.png": "\x00two"}, files{"vm/src/i.png": "\x00 two"}, "altered vm/src/i.png |"},
 		{"binary lost", files{"src/i.png": "\x00two"}, nil, "missing vm/src/i.png |"},
@@ -327,6 +327,23 @@ func TestWholeFiles(t *testing.T) {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})
+	}
+}
+
+func TestCorrectedImport(t *testing.T) {
+	const before = "package app;\n\nimport java.util.List;\n\nclass A {\n  int first;\n}\n"
+	base := files{"lib/app/A.java": before, "lib/old/util/Gauge.java": "package old.util;\n\npublic class Gauge {}\n"}
+	with := func(imports string) []*patch.Patch {
+		return diff(base, files{"lib/app/A.java": edit(before, "List;\n", "List;\n"+imports, "first;\n", "first;\n  Gauge gauge;\n")})
+	}
+	for imports, want := range map[string]string{
+		"import old.util.Gauge;\n":  "guessed lib/app/A.java:4 |", // the engine only inferred the package
+		"import old.tools.Gauge;\n": "| warning",
+		"":                          "missing lib/app/A.java:5 |",
+	} {
+		if got := outline(check(t, base, with("import old.tools.Gauge;\n"), with(imports))); got != want {
+			t.Errorf("%q: got %q, want %q", imports, got, want)
+		}
 	}
 }
 

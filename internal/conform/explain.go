@@ -52,7 +52,7 @@ func (c *checker) explainNote(f *file, note port.Note, doubtful bool) {
 	case kept:
 		item.Kind, item.Text = Kept, "upstream's text is kept, although "+note.Text
 		item.Original, item.Backport = item.Backport, item.Original
-		if note.Kind == port.KindBuild {
+		if note.Kind == port.KindLink {
 			item.Kind = Warning
 		}
 	case slices.Contains(f.disputed, note.Line) || c.Sketched && !isRewrite(note):

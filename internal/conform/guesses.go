@@ -20,7 +20,7 @@ func (c *checker) explainWarnings(f *file, result port.Result) {
 		isPlace := note.Kind == port.KindLocation || note.Kind == merge.KindPlacement
 		switch {
 		case note.Kind == port.KindGenerated && slices.ContainsFunc(c.Port.Rules.GeneratedFrom(f.path), c.isRegenerated):
-		case slices.Contains([]string{port.KindGenerated, port.KindRewrite, port.KindRule, port.KindBuild, port.KindDelete}, note.Kind):
+		case slices.Contains([]string{port.KindGenerated, port.KindRewrite, port.KindLink, port.KindRule, port.KindBuild, port.KindDelete}, note.Kind):
 			c.explainNote(f, note, true)
 		case disputed && (isPlace || slices.Contains(f.disputed, note.Line)) || shown[note.Line]:
 			// A finding shows it already.
@@ -51,7 +51,7 @@ func (f *file) guess(hunk patch.Hunk, at int, whole bool) Item {
 	if !whole {
 		own = split(own)
 	}
-	item.Backport = hunkRows(slices.DeleteFunc(own, func(h patch.Hunk) bool { return at < h.NewStart || at > h.NewStart+len(h.New()) }))
+	item.Backport = hunkRows(slices.DeleteFunc(own, func(h patch.Hunk) bool { return at < h.NewStart || at >= h.NewStart+len(h.New()) }))
 	if len(item.Backport) == 0 { // the engine found the change already there
 		item.Backport = rowsOf(slices.DeleteFunc(linesOf(f.path, f.have.Data), func(l line) bool {
 			return l.index+1 < at || l.index+1 >= at+len(hunk.Lines)

@@ -21,7 +21,8 @@ func (c *checker) keepUpstreamText(f *file, wants []line) []line {
 	upstream := linesOf(f.path, c.verbatimText(f))
 	hasUpstream, hasRewritten := f.shared(upstream), f.shared(wants)
 	choices := slices.DeleteFunc(choicesBetween(wants, upstream, notes), func(ch choice) bool {
-		return !hasUpstream(part(upstream, ch.upstream)) || ch.rewritten.Len() > 0 && hasRewritten(part(wants, ch.rewritten))
+		return !hasUpstream(part(upstream, ch.upstream)) || ch.rewritten.Len() > 0 && hasRewritten(part(wants, ch.rewritten)) ||
+			ch.imported != "" && f.needsImport(ch.imported)
 	})
 	f.kept = map[port.Note]int{}
 	for _, ch := range slices.Backward(choices) {
@@ -32,7 +33,7 @@ func (c *checker) keepUpstreamText(f *file, wants []line) []line {
 	var lines []line
 	done := 0
 	for _, ch := range choices {
-		if len(ch.notes) > 0 || ch.imported != "" && len(f.kept) > 0 && !f.needsImport(ch.imported) {
+		if len(ch.notes) > 0 || ch.imported != "" && len(f.kept) > 0 {
 			lines, done = append(append(lines, wants[done:ch.rewritten.Start]...), part(upstream, ch.upstream)...), ch.rewritten.End
 		}
 	}
@@ -41,7 +42,7 @@ func (c *checker) keepUpstreamText(f *file, wants []line) []line {
 
 // isRewrite reports whether a note tells of a change to upstream's added text.
 func isRewrite(note port.Note) bool {
-	return note.Kind == port.KindRewrite || note.Kind == port.KindBuild && note.Wants != "" && note.Has != ""
+	return note.Kind == port.KindRewrite || note.Kind == port.KindLink
 }
 
 // rewrites returns the notes of the file's rewrites.
