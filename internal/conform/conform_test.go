@@ -330,6 +330,16 @@ func TestWholeFiles(t *testing.T) {
 	}
 }
 
+func TestBothSidesAddLinesInOnePlace(t *testing.T) {
+	const lock, other = "  lock(mutex);\n", "  other(thing);\n"
+	original, base := diff(files{"a.c": code}, files{"a.c": edit(code, after(5, lock)...)}), files{"a.c": edit(code, after(5, other)...)}
+	for line, conforms := range map[string]bool{"  step_5();\n": true, other: true, "  step_6();\n": false, "  step_4();\n": false} {
+		if report := check(t, base, original, diff(base, files{"a.c": edit(base["a.c"], line, line+lock)})); report.Conforms() != conforms {
+			t.Errorf("after %q: %s", line, outline(report))
+		}
+	}
+}
+
 func TestCorrectedImport(t *testing.T) {
 	const before = "package app;\n\nimport java.util.List;\n\nclass A {\n  int first;\n}\n"
 	base := files{"lib/app/A.java": before, "lib/old/util/Gauge.java": "package old.util;\n\npublic class Gauge {}\n"}

@@ -83,8 +83,8 @@ func appendRows(rows, more []Row) []Row {
 
 // spellings shows two versions of some code, with their differences marked.
 func spellings(original, backport string) (left, right []Row) {
-	left, right = wholeRows("+", &tree.File{Data: original}), wholeRows("+", &tree.File{Data: backport})
-	markRows(signed(left, "+"), signed(right, "+"))
+	left, right = wholeRows(" ", &tree.File{Data: original}), wholeRows(" ", &tree.File{Data: backport})
+	markRows(signed(left, " "), signed(right, " "))
 	return left, right
 }
 

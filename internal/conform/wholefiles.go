@@ -94,7 +94,7 @@ func (c *checker) relocate(from, to *file) {
 	case sameName && unsure:
 		c.excuse(to, Item{Kind: Unchecked, Text: "nothing says where this new file goes; placement unchecked"})
 	default:
-		c.find(to, Item{Kind: Misplaced, Text: "this new file belongs at " + from.path})
+		c.find(to, Item{Kind: Misplaced, Text: "the port puts this new file at " + from.path})
 	}
 }
 
