@@ -89,6 +89,7 @@ applied, dropped or rejected, with a reason.`,
 		newWhy(),
 		newVerify(),
 		newCommit(),
+		newRFR(),
 		newRules(),
 	)
 	return root

@@ -110,7 +110,12 @@ func absolute(name string) string {
 
 // diffOf writes changes as a diff that git apply accepts.
 func diffOf(changes []tree.Change) ([]byte, error) {
-	var files []*patch.File
+	var diff bytes.Buffer
+	err := patch.Write(&diff, filesOf(changes))
+	return diff.Bytes(), err
+}
+
+func filesOf(changes []tree.Change) (files []*patch.File) {
 	for _, change := range changes {
 		version := func(file *tree.File) *patch.Version {
 			if file == nil {
@@ -122,7 +127,5 @@ func diffOf(changes []tree.Change) ([]byte, error) {
 			files = append(files, file)
 		}
 	}
-	var diff bytes.Buffer
-	err := patch.Write(&diff, files)
-	return diff.Bytes(), err
+	return files
 }

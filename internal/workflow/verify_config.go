@@ -76,14 +76,11 @@ func readConfig(workspace tree.Workspace, named string) (name string, data []byt
 	own := filepath.Join(workspace.StateDir, configName)
 	candidates := []string{named}
 	if named == "" {
-		candidates = []string{own}
-		if dir, err := os.UserConfigDir(); err == nil {
-			candidates = append(candidates, filepath.Join(dir, "backport", configName))
-		}
+		candidates = settingsFiles(workspace, configName)
 	}
 	for _, name := range candidates {
 		data, err := os.ReadFile(name)
-		if named == "" && (errors.Is(err, fs.ErrNotExist) || !filepath.IsAbs(name)) {
+		if named == "" && errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
 		if err == nil && couldBeSupplied(workspace.Root, absolute(name), named != "") {

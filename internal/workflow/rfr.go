@@ -1,0 +1,142 @@
+package workflow
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"backport/internal/conform"
+	"backport/internal/git"
+	"backport/internal/port"
+	"backport/internal/tree"
+	"backport/internal/verify"
+	"backport/patch"
+)
+
+// RFROptions are the options of the rfr command.
+type RFROptions struct {
+	Options
+	Style         string // detected if empty
+	Mainline      string // a FIX argument: what the ported fix is itself a backport of
+	MainlineClone string // in which to look that up; the upstream clone if empty
+}
+
+// Facts are what is known of a backport, for its review request.
+type Facts struct {
+	Fix       patch.Patch // without a Subject or Commit where nothing says them
+	FixURL    string
+	From      int // the fix's release; 0 if unknown
+	IsOpenJDK bool
+	Plan      *port.Plan
+	Check     *conform.Report // the backport against the fix
+	Mainline  *conform.Report // the fix against its own original, if that was given
+	Runs      []verify.Run    // on the tree as it is now
+	Besides   []string        // changed files that those runs had, and the commit lacks
+	Notes     []string        // for the author
+}
+
+// RFR gathers the facts about the last port.
+func RFR(ctx context.Context, options RFROptions) (*Facts, error) {
+	last, err := openLast(options.Options)
+	if err != nil {
+		return nil, err
+	}
+	defer last.close()
+	if len(last.Patches) > 1 {
+		return nil, fmt.Errorf("the last port holds %d fixes, and a request is for one; port them one at a time", len(last.Patches))
+	}
+	for _, file := range last.files {
+		if line := last.firstMarker(file); line >= 0 {
+			return nil, fmt.Errorf("%s:%d: a conflict marker remains", file.path, line+1)
+		}
+	}
+	style, err := last.styleOf(options.Style)
+	if err == nil {
+		err = last.completePatches(last.Patches)
+	}
+	if err != nil {
+		return nil, err
+	}
+	facts := &Facts{From: last.Record.From, IsOpenJDK: style == StyleOpenJDK, Plan: &last.Plan}
+	if facts.Fix, err = last.describe(ctx, last.Patches[0]); err != nil {
+		return nil, err
+	}
+	facts.FixURL = commitURL(ctx, last.upstream, facts.Fix.Commit)
+	if err := last.addRuns(ctx, facts); err != nil {
+		return nil, err
+	}
+	if options.Mainline != "" {
+		if facts.Mainline, err = last.checkMainline(ctx, options, facts.Fix.Commit); err != nil {
+			return nil, fmt.Errorf("--mainline: %w", err)
+		}
+	}
+	return facts, last.addCheck(ctx, facts)
+}
+
+// addRuns adds the runs of verify that saw the tree as it is.
+func (l *lastPort) addRuns(ctx context.Context, facts *Facts) error {
+	digest, err := l.digest(ctx)
+	facts.Runs = slices.DeleteFunc(slices.Clone(l.Runs), func(run verify.Run) bool { return run.Tree != digest })
+	if len(l.Runs) > 0 && len(facts.Runs) == 0 {
+		facts.Notes = append(facts.Notes, "the tree has changed since backport verify ran, so Testing leaves that out; run it again")
+	}
+	return err
+}
+
+// commitURL returns the page of a commit, if the clone has it and comes from a
+// forge whose addresses are known.
+func commitURL(ctx context.Context, clone *git.Repo, commit string) string {
+	if clone == nil || commit == "" {
+		return ""
+	}
+	if _, err := clone.Resolve(commit); err != nil {
+		return ""
+	}
+	remote, _ := clone.Run(ctx, "config", "remote.origin.url") // there may be none
+	if remote = strings.TrimSpace(remote); !strings.Contains(remote, "://") {
+		remote = "ssh://" + strings.Replace(remote, ":", "/", 1)
+	}
+	// Only the host and the path are kept: the rest may be a password.
+	address, err := url.Parse(remote)
+	if err != nil || !slices.Contains([]string{"github.com", "git.openjdk.org", "gitlab.com", "codeberg.org"}, address.Hostname()) {
+		return ""
+	}
+	return "https://" + address.Hostname() + strings.TrimSuffix(strings.TrimSuffix(address.EscapedPath(), "/"), ".git") + "/commit/" + commit
+}
+
+// Template returns the user's template for a form of request: the named file,
+// or else the tree's own, or else the user's. The name is empty if there is none.
+func Template(dir, form, named string) (name string, data []byte, err error) {
+	if named != "" {
+		data, err = os.ReadFile(named)
+		return named, data, err
+	}
+	workspace, err := tree.Discover(dir)
+	if err != nil {
+		return "", nil, err
+	}
+	for _, name := range settingsFiles(workspace, "rfr-"+form+".txt") {
+		if data, err := os.ReadFile(name); !errors.Is(err, fs.ErrNotExist) {
+			return name, data, err
+		}
+	}
+	return "", nil, nil
+}
+
+// settingsFiles returns where the tree's own settings of a kind may be, and
+// then the user's.
+func settingsFiles(workspace tree.Workspace, base string) (names []string) {
+	if workspace.StateDir != "" {
+		names = append(names, filepath.Join(workspace.StateDir, base))
+	}
+	if dir, err := os.UserConfigDir(); err == nil {
+		names = append(names, filepath.Join(dir, "backport", base))
+	}
+	return names
+}

@@ -1,0 +1,118 @@
+package workflow
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"backport/internal/conform"
+	"backport/internal/history"
+	"backport/internal/port"
+	"backport/internal/source"
+	"backport/patch"
+	"backport/rules"
+)
+
+// addCheck compares the backport with the fix. It uses the target up.
+func (l *lastPort) addCheck(ctx context.Context, facts *Facts) error {
+	if l.Base == "" { // there is no commit to compare with
+		request, err := l.request(l.Patches)
+		if err != nil {
+			return err
+		}
+		request.Tree = l.treeBefore()
+		facts.Check, err = conformity(request, []*patch.Patch{{Files: filesOf(l.changes())}}, false)
+		return err
+	}
+	backport, err := l.asReviewed(ctx, facts)
+	if err != nil {
+		return err
+	}
+	review, err := l.check(l.Fix, l.Patches, backport, true)
+	if err == nil {
+		facts.Check = review.Report
+	}
+	return err
+}
+
+func conformity(request port.Request, backport []*patch.Patch, sketched bool) (*conform.Report, error) {
+	made, err := port.Port(request)
+	if err != nil {
+		return nil, err
+	}
+	return conform.Check(conform.Request{Port: request, Plan: made, Candidate: backport, Rooted: !sketched, Sketched: sketched})
+}
+
+// asReviewed returns the backport as a reviewer will see it: its commits, however
+// they were made or amended, or else the work tree's changes.
+func (l *lastPort) asReviewed(ctx context.Context, facts *Facts) (*candidate, error) {
+	dirty, err := l.changedSince(ctx, "HEAD")
+	if err != nil {
+		return nil, err
+	}
+	commits, err := l.commitsSince(ctx)
+	if err != nil {
+		return nil, err
+	}
+	isOwn := func(name string) bool { return slices.Contains(l.paths(), name) }
+	first := slices.IndexFunc(commits, func(c history.Commit) bool { return c.Hash == l.Commit || c.Subject == facts.Fix.Subject })
+	if first < 0 && !slices.ContainsFunc(dirty, isOwn) {
+		first = len(commits) - 1
+	}
+	if first >= 0 {
+		if facts.Besides = dirty; slices.ContainsFunc(dirty, isOwn) {
+			facts.Notes = append(facts.Notes, "the draft describes what is committed, and the port's files have been edited since")
+		}
+		backport := &candidate{}
+		backport.base, backport.changes, err = l.netChange(ctx, commits[first].Hash+"^", commits[0].Hash)
+		return backport, err
+	}
+	backport, err := l.loadCandidate(ctx, "")
+	if err == nil { // without the notes, diffs and rejects that lie about untracked
+		changes := backport.changes[0]
+		changes.Files = slices.DeleteFunc(changes.Files, func(f *patch.File) bool { return !isOwn(f.Path()) && !slices.Contains(dirty, f.Path()) })
+	}
+	return backport, err
+}
+
+// commitsSince returns, newest first, the commits since the port that change
+// its files, with the one that was made of it.
+func (l *lastPort) commitsSince(ctx context.Context) ([]history.Commit, error) {
+	commits, err := history.Log(ctx, l.repo, "^"+l.Base, "HEAD")
+	return slices.DeleteFunc(commits, func(c history.Commit) bool {
+		touched, _ := source.Touched(l.repo, c.Hash) // a merge has none
+		return c.Hash != l.Commit && !slices.ContainsFunc(l.paths(), func(name string) bool { return slices.Contains(touched, name) })
+	}), err
+}
+
+// checkMainline compares the ported fix with its own original: in upstream's
+// tree if that has the fix, and otherwise as two diffs.
+func (l *lastPort) checkMainline(ctx context.Context, options RFROptions, commit string) (*conform.Report, error) {
+	clone := cmp.Or(options.MainlineClone, l.Options.Upstream)
+	if l.upstream != nil && commit != "" {
+		if _, err := l.upstream.Resolve(commit); err == nil {
+			within := Options{Dir: l.upstream.Dir(), Upstream: clone, Stdin: options.Stdin}
+			review, err := Check(ctx, CheckOptions{Options: within, Original: options.Mainline, Candidate: commit, DirNamed: true})
+			if err != nil {
+				return nil, err
+			}
+			return review.Report, nil
+		}
+	}
+	mainline, err := openRepos(Options{Dir: options.Dir, Upstream: clone, Stdin: options.Stdin})
+	if err != nil {
+		return nil, err
+	}
+	defer mainline.close()
+	var request port.Request
+	if request.Patches, err = mainline.loadFix(ctx, options.Mainline); err != nil {
+		return nil, err
+	}
+	if request.Rules, err = rules.Load("none"); err != nil {
+		return nil, err
+	}
+	if request.Tree, err = conform.Sketch(l.Patches); err != nil {
+		return nil, err
+	}
+	return conformity(request, l.Patches, true)
+}
