@@ -58,8 +58,9 @@ func followsType(tokens []text.Token) bool {
 // Introducers returns the commit up to base that brought in each name, in the
 // file that looks to declare it. A name that upstream lacks too has no entry,
 // and one that came with a commit that is nothing to backport has nil.
-func (t Tracer) Introducers(ctx context.Context, base string, names []string) (map[string]*Cause, error) {
-	homes, err := t.homes(ctx, base, names)
+// The search starts around the files that use the names.
+func (t Tracer) Introducers(ctx context.Context, base string, names, users []string) (map[string]*Cause, error) {
+	homes, err := t.homes(ctx, base, names, users)
 	if err != nil {
 		return nil, err
 	}
@@ -83,38 +84,75 @@ func (t Tracer) Introducers(ctx context.Context, base string, names []string) (m
 	return causes, group.Wait()
 }
 
-// homes groups names by the file that is likeliest to declare them.
-func (t Tracer) homes(ctx context.Context, base string, names []string) (map[string][]string, error) {
-	homes, scores, files := map[string][]string{}, map[string]int{}, map[string]string{}
-	for batch := range slices.Chunk(names, 200) { // a command line has its limit
-		args := []string{"grep", "--no-color", "--no-line-number", "--no-column", "--full-name", "-I", "-z", "-w", "-F"}
-		for _, name := range batch {
-			args = append(args, "-e", name)
+// A sighting is a file that has a name, and how surely it declares it.
+type sighting struct {
+	file      string
+	certainty int
+}
+
+// The certainties.
+const (
+	uses = iota + 1
+	declares
+	isNamedAfter
+)
+
+// homes groups names by the file that is likeliest to declare them. To search
+// the whole tree takes long, so that is only for those not declared near by.
+func (t Tracer) homes(ctx context.Context, base string, names, users []string) (map[string][]string, error) {
+	var near []string
+	for _, user := range users {
+		if dir := path.Dir(path.Dir(user)); dir != "." {
+			near = append(near, literal(dir))
 		}
-		out, err := t.Upstream.Run(ctx, append(args, base, "--", ":/")...)
-		if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
-			return nil, err
+	}
+	best := map[string]sighting{}
+	for _, scope := range [][]string{slices.Compact(slices.Sorted(slices.Values(near))), {":/"}} {
+		sought := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return scope == nil || best[name].certainty >= declares })
+		for batch := range slices.Chunk(sought, 200) { // a command line has its limit
+			if err := t.sight(ctx, base, batch, scope, best); err != nil {
+				return nil, err
+			}
 		}
-		for match := range strings.Lines(out) {
-			file, line, _ := strings.Cut(strings.TrimPrefix(match, base+":"), "\x00")
-			Names(text.LanguageOf(file), line, func(name string, _ int, declared bool) {
-				score := 1
+	}
+	homes := map[string][]string{}
+	for _, name := range slices.Sorted(maps.Keys(best)) {
+		homes[best[name].file] = append(homes[best[name].file], name)
+	}
+	return homes, nil
+}
+
+// sight searches some pathspecs, and keeps the best sighting of each name.
+func (t Tracer) sight(ctx context.Context, base string, names, scope []string, best map[string]sighting) error {
+	args := []string{"grep", "--no-color", "--no-line-number", "--no-column", "--full-name", "-I", "-z", "-w", "-F"}
+	for _, name := range names {
+		args = append(args, "-e", name)
+	}
+	out, err := t.Upstream.Run(ctx, slices.Concat(args, []string{base, "--"}, scope)...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
+		return err
+	}
+	for match := range strings.Lines(out) {
+		file, line, _ := strings.Cut(strings.TrimPrefix(match, base+":"), "\x00")
+		if language := text.LanguageOf(file); IsCode(language) && !strings.HasPrefix(text.Trim(line), "* ") {
+			Names(language, line, func(name string, _ int, declared bool) {
+				certainty := uses
 				if stem, _, _ := strings.Cut(path.Base(file), "."); strings.EqualFold(stem, name) {
-					score = 3
-				} else if declared && !strings.HasPrefix(text.Trim(line), "*") {
-					score = 2
+					certainty = isNamedAfter
+				} else if declared {
+					certainty = declares
 				}
-				if score > scores[name] && slices.Contains(batch, name) {
-					scores[name], files[name] = score, file
+				if certainty > best[name].certainty && slices.Contains(names, name) {
+					best[name] = sighting{file, certainty}
 				}
 			})
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		homes[files[name]] = append(homes[files[name]], name)
-	}
-	return homes, nil
+	return nil
 }
+
+// IsCode reports whether Names can read a language.
+func IsCode(language text.Language) bool { return language.HasBraces() || language == text.Python }
 
 // introduce follows the lines that hold each name back to a commit before which
 // the file did not have it.

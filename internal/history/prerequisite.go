@@ -40,10 +40,11 @@ func (p *Prerequisites) Best() []Cause {
 }
 
 // A Tracer finds the upstream commits that a fix builds on and a target lacks.
-// It is safe for concurrent use if Has is.
+// It is safe for concurrent use.
 type Tracer struct {
 	Upstream *git.Repo
-	Has      func(Commit) bool // whether the target has a commit's change
+	Target   *Branch
+	Fixes    []Commit // those that are being ported, and so are no answer
 }
 
 // A Role is what a commit did that a fix relies on.
@@ -77,7 +78,10 @@ const sweepingFiles = 100
 // backport: the target has it, or history starts with it.
 func (t Tracer) cause(ctx context.Context, hash string, role Role) (*Cause, error) {
 	c, err := Read(t.Upstream, hash)
-	if err != nil || len(c.Parents) != 1 || t.Has(c) {
+	if err != nil || len(c.Parents) != 1 || slices.ContainsFunc(t.Fixes, func(fix Commit) bool { return fix.Hash == hash }) {
+		return nil, err
+	}
+	if has, err := t.Target.Has(ctx, c); has || err != nil {
 		return nil, err
 	}
 	cause := &Cause{Commit: c, Role: role, Sweeping: role == Reformatted}

@@ -47,18 +47,3 @@ var errNoUpstream = errors.New("prerequisites are found in upstream's history: n
 func identify(ctx context.Context, upstream *git.Repo, fix *patch.Patch) (history.Commit, error) {
 	return history.Identify(ctx, upstream, fix, func(hash string) (*patch.Patch, error) { return source.Commit(upstream, hash) })
 }
-
-// history indexes the target's commits. The index is usable even on an error.
-func (t *target) history(ctx context.Context, head string) (*history.Index, error) {
-	var commits []history.Commit
-	if t.repo == nil {
-		return history.NewIndex(nil), nil
-	}
-	head, err := t.repo.Resolve(head)
-	if err == nil {
-		commits, err = history.Log(ctx, t.repo, head)
-	} else if errors.Is(err, git.ErrUnknown) {
-		err = nil // nothing is committed yet
-	}
-	return history.NewIndex(commits), err
-}

@@ -6,9 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"slices"
-	"sync"
-	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -70,23 +67,16 @@ func (t *target) why(ctx context.Context, done *Port, before tree.Tree, head str
 	if err != nil {
 		return nil, err
 	}
+	tracer := history.Tracer{Upstream: upstream, Target: &history.Branch{Repo: t.repo}, Fixes: answer.Origins}
+	if t.repo != nil {
+		tracer.Target.Head, _ = t.repo.Resolve(head) // a new repository has none
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.NumCPU() + 2)
-	index := sync.OnceValues(func() (*history.Index, error) { return t.history(ctx, head) })
-	var asked atomic.Bool
-	tracer := history.Tracer{Upstream: upstream, Has: func(c history.Commit) bool {
-		commits, _ := index() // its error is returned below
-		asked.Store(true)
-		inSeries := slices.ContainsFunc(answer.Origins, func(fix history.Commit) bool { return fix.Hash == c.Hash })
-		return inSeries || len(commits.Find(c).Commits) > 0
-	}}
 	for i, result := range done.Plan.Results {
 		if result.IsMissing() || len(answer.Needs) > 0 && result.Outcome == port.Dropped && sameFile(result, *answer.Needs[len(answer.Needs)-1].Result) {
 			answer.Needs = append(answer.Needs, history.Need{Result: &done.Plan.Results[i]})
 		}
-	}
-	if len(answer.Needs) > 0 {
-		group.Go(func() error { _, err := index(); return err }) // while git blames
 	}
 	var names []history.Need
 	group.Go(func() (err error) { names, err = t.missingNames(ctx, done, before, tracer, bases[0]); return err })
@@ -101,15 +91,12 @@ func (t *target) why(ctx context.Context, done *Port, before tree.Tree, head str
 		})
 		rest = rest[n:]
 	}
-	group.Go(func() (err error) { answer.Sequels, err = sequels(ctx, tracer, answer.Origins); return err })
+	group.Go(func() (err error) { answer.Sequels, err = tracer.Sequels(ctx); return err })
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	if asked.Load() {
-		_, err = index()
-	}
 	answer.Needs = append(answer.Needs, names...)
-	return answer, err
+	return answer, nil
 }
 
 func sameFile(a, b port.Result) bool { return a.Fix == b.Fix && a.File == b.File && a.Path == b.Path }
@@ -148,21 +135,4 @@ func traceFile(ctx context.Context, tracer history.Tracer, base string, file *pa
 		needs[owners[k]].Causes = history.Rank(append(needs[owners[k]].Causes, causes[k]...))
 	}
 	return err
-}
-
-func sequels(ctx context.Context, tracer history.Tracer, fixes []history.Commit) (all []history.Sequel, err error) {
-	for _, fix := range fixes {
-		if fix.Hash == "" {
-			continue
-		}
-		later, err := history.Sequels(ctx, tracer.Upstream, fix)
-		if err != nil {
-			return nil, err
-		}
-		for _, sequel := range later {
-			sequel.Ported = tracer.Has(sequel.Commit)
-			all = append(all, sequel)
-		}
-	}
-	return all, nil
 }

@@ -27,10 +27,13 @@ import (
 // missingNames returns the names that the port's added lines use, that the
 // target has nowhere, and that upstream had before the fix.
 func (t *target) missingNames(ctx context.Context, done *Port, before tree.Tree, tracer history.Tracer, base string) ([]history.Need, error) {
-	uses := usedNames(done)
-	var near []string
+	uses := usedNames(done, before)
+	var near, sources []string
 	for _, result := range done.Plan.Results {
 		near = append(near, result.Path)
+		if history.IsCode(text.LanguageOf(result.Source)) {
+			sources = append(sources, result.Source)
+		}
 	}
 	near = slices.Compact(near)
 	missing, err := absentFrom(ctx, before, near, slices.Sorted(maps.Keys(uses)))
@@ -43,7 +46,7 @@ func (t *target) missingNames(ctx context.Context, done *Port, before tree.Tree,
 	if err != nil || len(missing) == 0 {
 		return nil, err
 	}
-	causes, err := tracer.Introducers(ctx, base, missing)
+	causes, err := tracer.Introducers(ctx, base, missing, sources)
 	var needs []history.Need
 	for _, name := range missing {
 		if cause, upstreamHas := causes[name]; cause != nil {
@@ -56,8 +59,9 @@ func (t *target) missingNames(ctx context.Context, done *Port, before tree.Tree,
 }
 
 // usedNames returns the names in a port's added code that the fix does not
-// declare and no rule rewrote, each with the first file that uses it.
-func usedNames(done *Port) map[string]string {
+// declare and no rule rewrote, each with the first file that uses it. A file
+// that the target lacks has no say: all its own names would be missing too.
+func usedNames(done *Port, before tree.Tree) map[string]string {
 	written := map[string]string{}
 	for _, change := range done.Plan.Changes {
 		if change.After != nil {
@@ -67,7 +71,8 @@ func usedNames(done *Port) map[string]string {
 	uses, declared := map[string]string{}, map[string]bool{}
 	for _, result := range done.Plan.Results {
 		file, language := done.Patches[result.Fix].Files[result.File], text.LanguageOf(result.Source)
-		if result.Outcome == port.Dropped || result.Outcome == port.AlreadyApplied || !language.HasBraces() && language != text.Python {
+		isAbsent := result.Outcome == port.Rejected && file.Op == patch.Modify && !(lenient{before}).Exists(result.Path)
+		if result.Outcome == port.Dropped || result.Outcome == port.AlreadyApplied || isAbsent || !history.IsCode(language) {
 			continue
 		}
 		for k, hunk := range file.Hunks {

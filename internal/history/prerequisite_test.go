@@ -1,0 +1,77 @@
+package history
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"backport/internal/git/gittest"
+	"backport/internal/text"
+	"backport/patch"
+)
+
+func TestMassChangesRankLast(t *testing.T) {
+	repo := gittest.New(t)
+	file := func(a, b, c string) string { return "open the pool\n" + a + "\n" + b + "\n" + c + "\nclose the pool\n" }
+	all := func(content string) (files []string) {
+		for i := range sweepingFiles {
+			files = append(files, fmt.Sprintf("many/%d", i), content)
+		}
+		return files
+	}
+	target := file("first = NULL;", "second = NULL;", "limit = small;")
+	repo.Commit("Start", append(all("old"), "pool é.c", target)...)
+	repo.Commit("Raise the limit", "pool é.c", file("first = NULL;", "second = NULL;", "limit = large;"))
+	old := file("first = nullptr;", "second = nullptr;", "limit = large;")
+	base := repo.Commit("Use nullptr", append(all("new"), "pool é.c", old)...)
+	fix := patch.Diff(&patch.Version{Path: "p", Data: old}, &patch.Version{Path: "p", Data: file("both = 0;", "", "limit = large;")})
+
+	causes, err := Tracer{Upstream: repo.Open(), Target: &Branch{}}.Hunks(t.Context(), base, "pool é.c", fix.Hunks, &target)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := causes[0]; len(got) != 2 || got[0].Commit.Subject != "Raise the limit" || !got[1].Sweeping || got[1].Weight <= got[0].Weight {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestIntroducerIsNotTheLastToTouchAName(t *testing.T) {
+	repo := gittest.New(t)
+	repo.Commit("Start", "src/a/pool.h", "int size();\n")
+	repo.Commit("Add slack", "src/a/pool.h", "int size();\nint slack();\n")
+	repo.Commit("Use slack", "src/b/c/user.c", "x = slack();\n")
+	base := repo.Commit("Widen", "src/a/pool.h", "long size();\nlong slack();\n")
+	causes, err := Tracer{Upstream: repo.Open(), Target: &Branch{}}.Introducers(t.Context(), base, []string{"slack", "unheard"}, []string{"src/b/c/user.c"})
+	if err != nil || len(causes) != 1 || causes["slack"].Commit.Subject != "Add slack" {
+		t.Errorf("got %+v, %v", causes, err)
+	}
+}
+
+func TestNames(t *testing.T) {
+	const code = `static Pool* made = new Ring(one * two, p->three); // four
+		List<Item> items = five && six; char *label = "seven"; return eight;`
+	found := map[bool][]string{}
+	Names(text.C, code, func(name string, _ int, declared bool) { found[declared] = append(found[declared], name) })
+	if got, want := found[true], strings.Fields("made items label"); !slices.Equal(got, want) {
+		t.Errorf("declared: %q", got)
+	}
+	if got, want := found[false], strings.Fields("Pool Ring one two three List Item five six eight"); !slices.Equal(got, want) {
+		t.Errorf("used: %q", got)
+	}
+}
+
+func TestSequelsByHash(t *testing.T) {
+	repo := gittest.New(t)
+	repo.Commit("Start", "a", "0")
+	hash := repo.Commit("Grow the pool", "a", "1")
+	repo.Commit("Shrink it again\n\nFixes: "+hash[:12]+` ("Grow the pool")`, "a", "2")
+	repo.Commit("Grow the pool faster", "a", "3")
+	repo.Commit("Undo that\n\nThis reverts commit "+hash+".", "a", "4")
+	upstream := repo.Open()
+	fix, _ := Read(upstream, hash)
+	got, err := Tracer{Upstream: upstream, Target: &Branch{}, Fixes: []Commit{fix}}.Sequels(t.Context())
+	if err != nil || len(got) != 2 || got[0].Relation != Repairs || got[1].Relation != BacksOut {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
