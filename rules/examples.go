@@ -42,6 +42,11 @@ func (s *Set) Test() []Failure {
 			check(&rewrite.Common, example.Before, example.After, d.Text)
 		}
 	}
+	for _, drop := range s.Drops {
+		for _, example := range drop.Examples {
+			check(&drop.Common, example, "covered", map[bool]string{true: "covered", false: "not covered"}[drop.Covers(example)])
+		}
+	}
 	verdict := map[bool]string{true: "a warning", false: "no warning"}
 	for _, warn := range s.Warns {
 		for i, example := range slices.Concat(warn.Examples, warn.Counterexamples) {
@@ -60,6 +65,9 @@ func (s *Set) Examples() int {
 	}
 	for _, rewrite := range s.Rewrites {
 		count += len(rewrite.Examples)
+	}
+	for _, drop := range s.Drops {
+		count += len(drop.Examples)
 	}
 	for _, warn := range s.Warns {
 		count += len(warn.Examples) + len(warn.Counterexamples)

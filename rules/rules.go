@@ -120,7 +120,8 @@ const (
 // A Drop allows a change to be left out.
 type Drop struct {
 	Common
-	When When
+	When     When
+	Examples []string // paths that it must cover
 }
 
 // Generated describes a checked-in file that a tool makes from others.

@@ -70,7 +70,7 @@ func (w *Warn) fields(list []field) []field {
 }
 
 func (d *Drop) fields(list []field) []field {
-	return d.with(list, required, optional, field{"when", (*string)(&d.When), required})
+	return d.with(list, required, optional, field{"when", (*string)(&d.When), required}, field{"examples", &d.Examples, optional})
 }
 
 func (g *Generated) fields(list []field) []field {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -48,7 +47,6 @@ func parseDate(date string) (time.Time, error) {
 
 // runLong runs work with progress on a terminal, until it ends or is interrupted.
 func runLong(cmd *cobra.Command, options *workflow.HistoryOptions, work func(context.Context) error) error {
-	debug.SetGCPercent(100) // unlike a short run, this one must give memory back
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second interrupt ends the process at once

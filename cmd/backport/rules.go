@@ -18,6 +18,7 @@ func newRules() *cobra.Command {
 	cmd.AddCommand(
 		newRulesList(),
 		newRulesTest(),
+		newRulesLearn(),
 		newRulesScore(),
 	)
 	return cmd

@@ -76,7 +76,7 @@ func tokens(lines []string) []string {
 	lexed := text.Lex(text.Braces, strings.Join(lines, "\n"))
 	for i, token := range lexed {
 		if token.Kind == text.Comment {
-			lexed[i].Text = Unspaced(token.Text)
+			lexed[i].Text = unspaced(token.Text)
 		}
 	}
 	return text.Texts(lexed)
@@ -86,8 +86,7 @@ func isImport(line string) bool {
 	return text.ImportOf(text.Java, line) != "" || text.ImportOf(text.C, line) != ""
 }
 
-// Unspaced returns s without any white space.
-func Unspaced(s string) string { return strings.Join(strings.Fields(s), "") }
+func unspaced(s string) string { return strings.Join(strings.Fields(s), "") }
 
 // strayFile is the distance of a file that only one side has or touches. No
 // difference in content outweighs it.

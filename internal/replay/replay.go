@@ -5,6 +5,7 @@ package replay
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"backport/internal/git"
 	"backport/internal/port"
@@ -60,10 +61,17 @@ func Load(upstream, target *git.Repo, c Case) (s *Stage, err error) {
 	return s, nil
 }
 
-// Strip reduces the fix to what a diff holds.
+// Strip reduces the fix to what a diff holds, and lets go of its whole files.
 func (s *Stage) Strip() {
 	for _, file := range s.Fix.Files {
 		file.Whole = nil
+		for h := range file.Hunks {
+			hunk := &file.Hunks[h]
+			hunk.Section = strings.Clone(hunk.Section)
+			for i, line := range hunk.Lines {
+				hunk.Lines[i].Text = strings.Clone(line.Text)
+			}
+		}
 	}
 }
 

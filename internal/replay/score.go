@@ -49,7 +49,7 @@ func (s *Stage) Score(c Case, set *rules.Set) (Row, error) {
 		for _, note := range slices.Concat(r.Notes, r.Warnings) {
 			switch note.Kind {
 			case port.KindRewrite:
-				judge(note.Rule, agrees || s.wrote(r.Path, note))
+				judge(note.Rule, agrees || slices.Contains(s.Touched, r.Path) && !s.Contradicts(r.Path, note))
 			case port.KindRule, port.KindGenerated:
 				judge(note.Rule, !agrees || note.Kind == port.KindGenerated && len(v.Distances) > 0)
 			}
@@ -72,14 +72,15 @@ func (s *Stage) placed(r port.Result) bool {
 	return r.Outcome == port.Applied || r.Outcome == port.Adapted || slices.Contains(s.Touched, r.Path)
 }
 
-// wrote reports whether the maintainers' file reads as a rewrite left it.
-func (s *Stage) wrote(name string, rewrite port.Note) bool {
+// Contradicts reports whether the maintainers' file reads otherwise than a
+// rewrite left it. An absent file says nothing.
+func (s *Stage) Contradicts(name string, rewrite port.Note) bool {
 	file, _ := s.After.Read(name) // Replay has read it
 	if file == nil {
 		return false
 	}
 	if rewrite.Has == "" {
-		return !strings.Contains(Unspaced(file.Data), Unspaced(rewrite.Wants))
+		return strings.Contains(unspaced(file.Data), unspaced(rewrite.Wants))
 	}
-	return strings.Contains(Unspaced(file.Data), Unspaced(rewrite.Has))
+	return !strings.Contains(unspaced(file.Data), unspaced(rewrite.Has))
 }

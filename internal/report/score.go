@@ -102,3 +102,11 @@ func (t *Terminal) replayed(row replay.Row) {
 func percent(part, whole int) string {
 	return fmt.Sprintf("%.1f%%", 100*float64(part)/float64(max(whole, 1)))
 }
+
+// Learned words the result of learning.
+func Learned(found, backports int) string {
+	if found == 0 {
+		return fmt.Sprintf("no rule makes the %s come out better", count(backports, "backport"))
+	}
+	return fmt.Sprintf("learned %s from %s", count(found, "rule"), count(backports, "backport"))
+}

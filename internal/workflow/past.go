@@ -46,6 +46,9 @@ func openBranches(options Options) (*target, error) {
 	if options.Upstream == "" {
 		return nil, errors.New("name upstream's clone with --upstream; it may be the same repository, with --upstream-rev")
 	}
+	if _, err := (&target{Options: options}).release(nil); err != nil {
+		return nil, err
+	}
 	if workspace, err := tree.Discover(options.Dir); err == nil && workspace.Bare && options.Onto == "" {
 		options.Onto = "HEAD"
 	}
@@ -116,9 +119,6 @@ func (t *target) listedCases(name string) ([]replay.Case, error) {
 func (t *target) pastCases(ctx context.Context, options HistoryOptions, list, within string) (cases []replay.Case, err error) {
 	if t.repo == nil {
 		return nil, fmt.Errorf("past backports are read from git, and %s is not in a git repository", t.workspace.Root)
-	}
-	if _, err := t.release(nil); err != nil {
-		return nil, err
 	}
 	if list != "" {
 		cases, err = t.listedCases(list)

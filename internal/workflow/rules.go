@@ -26,13 +26,11 @@ func (t *target) loadRules() error {
 	if err != nil {
 		return err
 	}
-	for _, name := range t.RuleFiles {
-		data, err := os.ReadFile(name)
-		if err != nil {
-			return err
-		}
-		sources = append(sources, rules.Source{Name: name, Data: data})
+	given, err := readRuleFiles(t.RuleFiles)
+	if err != nil {
+		return err
 	}
+	sources = append(sources, given...)
 	name := t.Target
 	if name == "" {
 		if name, err = rules.Detect(lenient{t.tree}, sources...); err != nil {
@@ -42,6 +40,17 @@ func (t *target) loadRules() error {
 	}
 	t.rules, err = rules.Load(name, sources...)
 	return err
+}
+
+func readRuleFiles(names []string) (sources []rules.Source, err error) {
+	for _, name := range names {
+		data, err := os.ReadFile(name)
+		if err != nil {
+			return nil, err
+		}
+		sources = append(sources, rules.Source{Name: name, Data: data})
+	}
+	return sources, nil
 }
 
 // projectRules reads a tree's own rule files, in the order of their names.

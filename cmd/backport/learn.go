@@ -1,0 +1,48 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"backport/internal/report"
+	"backport/internal/workflow"
+)
+
+// learnLimit is how many backports are learned from unless the user says. The
+// newest show best how the branches differ today.
+const learnLimit = 2000
+
+func newRulesLearn() *cobra.Command {
+	options := workflow.HistoryOptions{Limit: learnLimit}
+	var output string
+	cmd := &cobra.Command{
+		Use:   "learn",
+		Short: "Find rules in past backports",
+		Long: `Print a rule file with the moves, rewrites, drops and warnings that make the
+target's past backports come out better when they are replayed. The file stands
+alone, unless --target or --rules names rules to build on. With --onto, no later
+backport is seen.`,
+		Example: `  backport rules learn --upstream ../upstream -o .backport/learned.toml
+  backport rules learn --upstream . --upstream-rev main --onto stable > stable.toml`,
+		Args: arguments(0, 0),
+	}
+	addHistoryFlags(cmd, &options, "backports")
+	cmd.Flags().Lookup("target").Usage = "learn only what the rule set `NAME` lacks"
+	cmd.Flags().StringVarP(&output, "output", "o", "-", "write the rules to `FILE`")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		var learned *workflow.Learned
+		if err := runLong(cmd, &options, func(ctx context.Context) (err error) {
+			learned, err = workflow.Learn(ctx, options)
+			return err
+		}); err != nil {
+			return err
+		}
+		if _, err := writeOutput(cmd, output, learned.File); err != nil {
+			return err
+		}
+		say(report.Learned(len(learned.Rules), learned.Backports))
+		return nil
+	}
+	return cmd
+}
