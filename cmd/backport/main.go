@@ -90,6 +90,7 @@ applied, dropped or rejected, with a reason.`,
 		newVerify(),
 		newCommit(),
 		newRFR(),
+		newScan(),
 		newRules(),
 	)
 	return root

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -22,7 +23,12 @@ var ErrMerge = errors.New("is a merge")
 // Commit returns what a commit changes, with whole files and renames. It starts
 // no process, and is safe for concurrent use. An empty commit has no Files.
 func Commit(repo *git.Repo, rev string) (*patch.Patch, error) {
-	return (&reader{repo: repo}).commit(rev)
+	return CommitWithin(repo, rev, maxBytes)
+}
+
+// CommitWithin is Commit with a lower limit on the bytes of the changed files.
+func CommitWithin(repo *git.Repo, rev string, limit int) (*patch.Patch, error) {
+	return (&reader{repo: repo, limit: limit}).commit(rev)
 }
 
 // Touched returns the paths that a commit changes, both those of a rename among
@@ -36,9 +42,10 @@ func Touched(repo *git.Repo, rev string) ([]string, error) {
 	return paths, err
 }
 
-// A reader reads blobs until they add up to maxBytes.
+// A reader reads blobs until they add up to its limit.
 type reader struct {
 	repo  *git.Repo
+	limit int // 0 means maxBytes
 	total int
 }
 
@@ -51,8 +58,9 @@ func (r *reader) blob(id string) (string, error) {
 }
 
 func (r *reader) count(data string) error {
-	if r.total += len(data); r.total > maxBytes {
-		return fmt.Errorf("the changed files add up to more than the limit of %d MiB", maxBytes>>20)
+	limit := cmp.Or(r.limit, maxBytes)
+	if r.total += len(data); r.total > limit {
+		return fmt.Errorf("the changed files add up to more than the limit of %d MiB", limit>>20)
 	}
 	return nil
 }
