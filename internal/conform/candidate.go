@@ -58,7 +58,7 @@ func (c *checker) applyEntry(entry *patch.File, old *tree.File, f *file) {
 	case entry.Binary != nil && f.want != nil && patch.BlobMatches(entry.NewID, f.want.Data):
 		data = f.want.Data
 	case entry.Binary != nil:
-		f.opaque = "the backport's binary content is not to be had: " + err.Error()
+		f.opaque, f.opaqueID = "the backport's binary content is not to be had: "+err.Error(), entry.NewID
 		return
 	default:
 		var shifted bool

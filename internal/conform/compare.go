@@ -75,7 +75,6 @@ func isText(f *tree.File) bool { return f.Mode != patch.Symlink && !text.IsBinar
 // findGaps compares the lines that are not taken. It drops the gaps that only
 // white space makes.
 func (f *file) findGaps() {
-	isTaken := func(l line) bool { return l.taken }
 	f.wants, f.haves, f.gaps = slices.DeleteFunc(f.wants, isTaken), slices.DeleteFunc(f.haves, isTaken), nil
 	add := func(want, have text.Span) {
 		// Lone brackets that happen to match do not part two gaps.
@@ -104,6 +103,8 @@ func (f *file) findGaps() {
 func samePair(a, b line) bool {
 	return a.text() == b.text() || yearless(a.text()) != a.text() || sameWords([]line{a}, []line{b})
 }
+
+func isTaken(l line) bool { return l.taken }
 
 func point(at int) text.Span { return text.Span{Start: at, End: at} }
 

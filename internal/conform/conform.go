@@ -60,11 +60,10 @@ func Check(request Request) (*Report, error) {
 // A checker holds one comparison. It keeps the first read error for the end.
 type checker struct {
 	Request
-	files    map[string]*file
-	pending  []*pending
-	verbatim map[string]*tree.File // the plan without rewrites, made on first use
-	report   *Report
-	err      error
+	files   map[string]*file
+	pending []*pending
+	report  *Report
+	err     error
 }
 
 // A file is one path in its three versions, each nil where there is none.
@@ -73,6 +72,7 @@ type file struct {
 	base, want, have *tree.File // before; by the plan; by the candidate
 	results          []port.Result
 	opaque           string // why have is unknown
+	opaqueID         string // have's hash, if it is a binary file that has one
 	settled          bool   // a finding on the whole file says all there is to say
 
 	// Set by compareFile, for a text file that needs a closer look.

@@ -412,6 +412,14 @@ func TestTwoDiffsAlone(t *testing.T) {
 			t.Errorf("got %q, want %q; placement checked: %v", got, want, report.PlacementChecked)
 		}
 	}
+	image := func(data string) []*patch.Patch {
+		p := diff(files{"i.png": "\x00one"}, files{"i.png": data})
+		p[0].Files[0].Binary = &patch.Binary{} // "Binary files differ"
+		return p
+	}
+	if !check(t, nil, image("\x00two"), image("\x00two")).Conforms() || check(t, nil, image("\x00two"), image("\x00 two")).Conforms() {
+		t.Error("binary files without content are not told apart by their hashes")
+	}
 	far := diff(files{"a.c": "a\n"}, files{"a.c": "b\n"})
 	far[0].Files[0].Hunks[0].OldStart = 2_000_000_000
 	if _, err := conform.Sketch(far); err == nil {

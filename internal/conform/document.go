@@ -89,7 +89,9 @@ func sameWords(a, b []line) bool {
 		}
 		return all
 	}
-	return slices.Equal(words(a), words(b))
+	flatA, _ := flatten(a)
+	flatB, _ := flatten(b)
+	return flatA == flatB && slices.Equal(words(a), words(b)) // the first spares most files their lexing
 }
 
 // wordsAt returns a line's tokens, and the white space that has a meaning. It

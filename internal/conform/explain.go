@@ -46,6 +46,8 @@ func (c *checker) explainNote(f *file, note port.Note, doubtful bool) {
 		item.Line = f.inCandidate(line)
 	}
 	switch {
+	case c.Sketched && (kept && note.Kind == port.KindLink || !isRewrite(note)):
+		return // it rests on a tree that is not there
 	case kept && note.Required:
 		c.find(f, unadapted(note, item.Line))
 		return
@@ -55,7 +57,7 @@ func (c *checker) explainNote(f *file, note port.Note, doubtful bool) {
 		if note.Kind == port.KindLink {
 			item.Kind = Warning
 		}
-	case slices.Contains(f.disputed, note.Line) || c.Sketched && !isRewrite(note):
+	case slices.Contains(f.disputed, note.Line):
 		return
 	case isRewrite(note) && doubtful:
 		item.Kind, item.Text = Guessed, "rewritten as a rule suggests, which needs a look: "+note.Text

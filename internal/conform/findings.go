@@ -72,4 +72,3 @@ func (f *file) changes(g gap) (ours, theirs []Row) {
 	}
 	return idle(append(ours, left[i:]...)), idle(append(theirs, right[j:]...))
 }
-

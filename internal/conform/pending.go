@@ -39,10 +39,11 @@ func (c *checker) settlePending(files []*file) {
 		}
 	}
 	for _, f := range differing {
-		if taken := slices.DeleteFunc(slices.Clone(f.haves), func(l line) bool { return !l.taken }); len(taken) > 0 {
-			c.findUnadapted(f, taken)
+		if slices.ContainsFunc(f.haves, isTaken) || slices.ContainsFunc(f.wants, isTaken) {
+			c.findUnadapted(f, slices.DeleteFunc(slices.Clone(f.haves), func(l line) bool { return !l.taken }))
+			f.findGaps()
 		}
-		if f.findGaps(); len(f.gaps) > 0 {
+		if len(f.gaps) > 0 {
 			f.markFresh()
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"backport/internal/port"
 	"backport/internal/text"
 	"backport/internal/tree"
+	"backport/patch"
 	"backport/rules"
 )
 
@@ -15,14 +16,14 @@ import (
 // the candidate has kept it. Each rewrite is taken or left as a whole.
 func (c *checker) keepUpstreamText(f *file, wants []line) []line {
 	notes := f.rewrites()
-	if len(notes) == 0 {
+	if len(notes) == 0 || slices.Equal(keysOf(wants), keysOf(f.haves)) {
 		return wants
 	}
 	upstream := linesOf(f.path, c.verbatimText(f))
 	hasUpstream, hasRewritten := f.shared(upstream), f.shared(wants)
 	choices := slices.DeleteFunc(choicesBetween(wants, upstream, notes), func(ch choice) bool {
 		return !hasUpstream(part(upstream, ch.upstream)) || ch.rewritten.Len() > 0 && hasRewritten(part(wants, ch.rewritten)) ||
-			ch.imported != "" && f.needsImport(ch.imported)
+			ch.imported != "" && !c.Sketched && f.needsImport(ch.imported)
 	})
 	f.kept = map[port.Note]int{}
 	for _, ch := range slices.Backward(choices) {
@@ -53,20 +54,27 @@ func (f *file) rewrites() (notes []port.Note) {
 	return notes
 }
 
-// verbatimText returns the file as it would be with no rewrites.
+// verbatimText returns the file as it would be with no rewrites. It ports only
+// the entries that lead to this file.
 func (c *checker) verbatimText(f *file) string {
-	if c.verbatim == nil {
-		request := c.Port
-		request.Verbatim, c.verbatim = true, map[string]*tree.File{}
-		plan, err := port.Port(request)
-		if c.err = cmp.Or(c.err, err); err != nil {
-			return ""
-		}
-		for _, change := range plan.Changes {
-			c.verbatim[change.Path] = change.After
+	first := f.results[0]
+	if len(f.results) == 1 && first.Op == patch.Add {
+		return c.entryOf(first).Content()
+	}
+	request := c.Port
+	request.Verbatim, request.Patches = true, nil
+	for i, result := range f.results {
+		if i == 0 || c.entryOf(result) != c.entryOf(f.results[i-1]) {
+			request.Patches = append(request.Patches, &patch.Patch{Files: []*patch.File{c.entryOf(result)}})
 		}
 	}
-	return content(cmp.Or(c.verbatim[f.results[0].Path], f.base))
+	plan, err := port.Port(request)
+	if c.err = cmp.Or(c.err, err); err == nil {
+		if at := slices.IndexFunc(plan.Changes, func(change tree.Change) bool { return change.Path == first.Path }); at >= 0 {
+			return content(plan.Changes[at].After)
+		}
+	}
+	return f.want.Data
 }
 
 // shared returns a test of whether the candidate has some of a version's lines.

@@ -20,6 +20,11 @@ func (c *checker) adoptWholeFiles() {
 			continue
 		}
 		for _, f := range slices.Concat([]*file{p.home}, byName[path.Base(p.Path)]) {
+			if p.entry.Binary != nil && sameHash(p.entry.NewID, f.opaqueID) {
+				f.opaque = ""
+				c.carried(p, f, 0)
+				break
+			}
 			if !f.changed() || f.opaque != "" || !same(f.want, f.base) {
 				continue
 			}
@@ -40,6 +45,13 @@ func (c *checker) adoptWholeFiles() {
 			break
 		}
 	}
+}
+
+// sameHash reports whether two abbreviated hashes name one blob.
+func sameHash(a, b string) bool {
+	const shortest = 7 // git's own
+	n := min(len(a), len(b))
+	return n >= shortest && a[:n] == b[:n]
 }
 
 // byName groups the files by their last element.
