@@ -49,12 +49,13 @@ or stays a blank marked [FILL IN: ...].`,
 	format := addFormatFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		template, err := report.Template(form)
-		if err != nil {
+		switch {
+		case err != nil:
 			return err
-		} else if printTemplate {
+		case printTemplate:
 			_, err = cmd.OutOrStdout().Write(template)
 			return err
-		} else if options.MainlineClone != "" && options.Mainline == "" {
+		case options.MainlineClone != "" && options.Mainline == "":
 			return errors.New("--mainline-clone needs --mainline FIX")
 		}
 		name, own, err := workflow.Template(options.Dir, form, templateFile)

@@ -64,7 +64,9 @@ func (s *seriesFlags) run(cmd *cobra.Command, args []string, options workflow.Ap
 				printErr = errors.Join(printErr, printer.port(out, step.Port))
 			}
 		}
-		if step.Committed != nil {
+		if step.Port == nil && step.Committed == nil {
+			say("the fix that it stopped at leaves nothing to commit: its files are as HEAD has them")
+		} else if step.Committed != nil {
 			say(step.Committed.Output)
 			if value["commit"] = step.Committed; !printer.json {
 				printErr = errors.Join(printErr, printer.print(out, nil, func(t *report.Terminal) { printCommitted(t, step.Committed) }))

@@ -50,7 +50,7 @@ func followsType(tokens []text.Token) bool {
 		return !HasWord(leadingKeywords, before.Text)
 	}
 	// As in "T* name", "T *name" and "List<T> name", but not "a * name" or "a->name".
-	return last >= 2 && strings.Contains("*&>]", before.Text) && tokens[last-2].Text != "-" && tokens[last-2].Text != "&" &&
+	return last >= 2 && before.Kind == text.Punct && strings.ContainsAny(before.Text, "*&>]") && tokens[last-2].Text != "-" && tokens[last-2].Text != "&" &&
 		(tokens[last-2].End() == before.Start && before.End() < tokens[last].Start ||
 			tokens[last-2].Kind == text.Word && tokens[last-2].End() < before.Start && before.End() == tokens[last].Start)
 }

@@ -36,10 +36,9 @@ type Record struct {
 	Unchanged []Snapshot     `json:"unchanged,omitempty"` // the files that it left to a person
 
 	// What later commands add.
-	Runs    []verify.Run `json:"runs,omitempty"`
-	Commit  string       `json:"commit,omitempty"`   // the commit made of it
-	LeftOut []int        `json:"left_out,omitempty"` // the rejects left out of that on purpose, in Plan.Results
-	Series  *Series      `json:"series,omitempty"`   // set if apply --commit stopped here
+	Runs   []verify.Run `json:"runs,omitempty"`
+	Commit string       `json:"commit,omitempty"` // the commit made of it
+	Series *Series      `json:"series,omitempty"` // set if apply --commit stopped here
 
 	number int // its place in the stack, from 1
 }

@@ -91,7 +91,7 @@ func (r RFR) Draft(name string, template []byte) (*Draft, error) {
 func (r RFR) target() string { return cmp.Or(r.Check.Target, "this branch") }
 
 // isMarkdown reports whether the request is read on a forge.
-func (r RFR) isMarkdown() bool { return r.Form == "pr" }
+func (r RFR) isMarkdown() bool { return r.Form != "mail" }
 
 // quote makes words from a patch or a command safe for one line of the request.
 func (r RFR) quote(words string) string {

@@ -31,7 +31,7 @@ type Committed struct {
 	Commit  string   `json:"commit"`
 	Subject string   `json:"subject"`
 	Files   []string `json:"files"`
-	LeftOut []string `json:"left_out"`    // rejects, as FILE#HUNK
+	LeftOut []string `json:"left_out"`    // as FILE#HUNK or FILE
 	Others  []string `json:"uncommitted"` // changed files that are not the port's
 	Output  string   `json:"-"`           // of git and its hooks
 }
@@ -79,7 +79,7 @@ func (l *lastPort) commit(ctx context.Context, how CommitOptions) (*Committed, e
 	if err != nil {
 		return nil, err
 	}
-	done := &Committed{Files: paths, LeftOut: []string{}, Others: others}
+	done := &Committed{Files: paths, LeftOut: leftOut, Others: others}
 	if done.Output, err = l.runCommit(ctx, message, paths, args); err != nil {
 		return nil, err
 	}
@@ -88,10 +88,7 @@ func (l *lastPort) commit(ctx context.Context, how CommitOptions) (*Committed, e
 		return nil, err
 	}
 	done.Commit, done.Subject = made.Hash, made.Subject
-	for _, i := range leftOut {
-		done.LeftOut = append(done.LeftOut, hunkName(l.Plan.Results[i]))
-	}
-	if err := l.update(func(rec *record.Record) { rec.Commit, rec.LeftOut = made.Hash, leftOut }); err != nil {
+	if err := l.update(func(rec *record.Record) { rec.Commit = made.Hash }); err != nil {
 		return nil, fmt.Errorf("committed %s, but could not record that: %w", made, err)
 	}
 	return done, nil

@@ -39,7 +39,7 @@ func (t *target) describe(ctx context.Context, fix *patch.Patch) (patch.Patch, e
 	if fix.Mercurial {
 		head.Commit = ""
 	}
-	if t.upstream == nil {
+	if isFull := len(head.Commit) >= 40; t.upstream == nil || isFull && head.Subject != "" {
 		return head, nil
 	}
 	origin, err := identify(ctx, t.upstream, fix)

@@ -63,7 +63,7 @@ func RFR(ctx context.Context, options RFROptions) (*Facts, error) {
 	if err != nil {
 		return nil, err
 	}
-	facts := &Facts{From: last.Record.From, IsOpenJDK: style == StyleOpenJDK, Plan: &last.Plan}
+	facts := &Facts{From: last.From, IsOpenJDK: style == StyleOpenJDK, Plan: &last.Plan}
 	if facts.Fix, err = last.describe(ctx, last.Patches[0]); err != nil {
 		return nil, err
 	}

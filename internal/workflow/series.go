@@ -144,11 +144,11 @@ func (s *sequencer) commit(ctx context.Context, done *Port, how CommitOptions) e
 		how.Reviewers = s.series.Reviewers
 	}
 	committed, err := s.last.commit(ctx, how)
-	if done != nil || committed != nil {
-		s.add(Step{done, committed})
-	}
 	if errors.Is(err, errNothingToCommit) {
-		return nil // it is all left out, or the user has committed it
+		err = nil // it is all left out, or the user has committed it
+	}
+	if done != nil || err == nil {
+		s.add(Step{done, committed})
 	}
 	return err
 }

@@ -64,9 +64,9 @@ func rejectsNamed(plan *port.Plan, flag string, names []string) ([]int, error) {
 }
 
 // unfinished returns an *UnfinishedError if markers remain, or a reject's place
-// is untouched and the user has not said why. Otherwise it returns the rejects
-// that are left out. To name a file, or all, does not count those done by hand.
-func (l *lastPort) unfinished(how CommitOptions) (leftOut []int, err error) {
+// is untouched and the user has not said why. Otherwise it names what is left
+// out: those rejects, and the ported files that the user has put back.
+func (l *lastPort) unfinished(how CommitOptions) ([]string, error) {
 	unwanted, err := rejectsNamed(&l.Plan, "--leave-out", how.LeaveOut)
 	if err != nil {
 		return nil, err
@@ -75,16 +75,19 @@ func (l *lastPort) unfinished(how CommitOptions) (leftOut []int, err error) {
 	if err != nil {
 		return nil, err
 	}
-	open := &UnfinishedError{}
+	open, leftOut := &UnfinishedError{}, []string{}
 	for _, file := range l.files {
 		if line := l.firstMarker(file); line >= 0 {
 			open.Markers = append(open.Markers, fmt.Sprintf("%s:%d", file.path, line+1))
 		}
 		for i, r := range l.Plan.Results {
 			switch {
-			case r.Outcome != port.Rejected || r.Path != file.path || slices.Contains(resolved, i) || l.isTouched(r, file):
+			case r.Path != file.path:
+			case (r.Outcome == port.Applied || r.Outcome == port.Adapted) && sameContent(file.before, file.now) && !slices.Contains(leftOut, r.Path):
+				leftOut = append(leftOut, r.Path)
+			case r.Outcome != port.Rejected || slices.Contains(resolved, i) || l.isTouched(r, file):
 			case slices.Contains(unwanted, i):
-				leftOut = append(leftOut, i)
+				leftOut = append(leftOut, hunkName(r))
 			default:
 				open.Rejects = append(open.Rejects, r)
 			}

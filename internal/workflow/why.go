@@ -11,6 +11,7 @@ import (
 
 	"backport/internal/history"
 	"backport/internal/port"
+	"backport/internal/record"
 	"backport/internal/tree"
 	"backport/patch"
 )
@@ -47,8 +48,10 @@ func whyLast(ctx context.Context, options Options) (*Reasons, error) {
 		return nil, errors.New("--onto, --target, --from and --rules plan a port afresh, so name the fix: backport why FIX")
 	}
 	last, err := openLast(options)
-	if err != nil {
+	if errors.Is(err, record.ErrNone) {
 		return nil, fmt.Errorf("%w, or name a fix: backport why FIX", err)
+	} else if err != nil {
+		return nil, err
 	}
 	defer last.close()
 	if err := last.completePatches(last.Patches); err != nil {
