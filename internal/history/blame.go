@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"backport/internal/git"
 	"backport/internal/text"
@@ -37,7 +38,7 @@ type authorship struct {
 
 // blame returns who wrote some lines of a file, given by index, or all if there
 // are none. It follows renames, and heeds no setting that would hide a commit.
-func blame(ctx context.Context, repo *git.Repo, file version, lines []int) ([]*authorship, error) {
+func (t *Tracer) blame(ctx context.Context, file version, lines []int) ([]*authorship, error) {
 	args := []string{"blame", "--incremental", "--no-textconv", "--no-ignore-revs-file"}
 	lines = slices.Compact(slices.Sorted(slices.Values(lines)))
 	for start, end := 0, 1; start < len(lines); start, end = end, end+1 {
@@ -46,7 +47,9 @@ func blame(ctx context.Context, repo *git.Repo, file version, lines []int) ([]*a
 		}
 		args = append(args, fmt.Sprintf("-L%d,%d", lines[start]+1, lines[end-1]+1))
 	}
-	out, err := repo.Run(ctx, append(args, file.commit, "--", file.path)...)
+	args = append(args, file.commit, "--", file.path)
+	run, _ := t.blames.LoadOrStore(strings.Join(args, " "), sync.OnceValues(func() (string, error) { return t.Upstream.Run(ctx, args...) }))
+	out, err := run.(func() (string, error))()
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +62,7 @@ func blame(ctx context.Context, repo *git.Repo, file version, lines []int) ([]*a
 		case entry.commit == "":
 			entry.commit = key
 			if _, err := fmt.Sscan(value, &from, &to, &count); err != nil {
-				return nil, fmt.Errorf("git blame in %s printed %q", repo.Dir(), line)
+				return nil, fmt.Errorf("git blame in %s printed %q", t.Upstream.Dir(), line)
 			}
 		case key == "previous":
 			commit, path, _ := strings.Cut(value, " ")

@@ -27,7 +27,7 @@ type Sequel struct {
 }
 
 // Sequels returns the later commits that name one of the fixes.
-func (t Tracer) Sequels(ctx context.Context) (all []Sequel, err error) {
+func (t *Tracer) Sequels(ctx context.Context) (all []Sequel, err error) {
 	for _, fix := range t.Fixes {
 		if fix.Hash == "" {
 			continue

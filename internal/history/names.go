@@ -59,7 +59,7 @@ func followsType(tokens []text.Token) bool {
 // file that looks to declare it. A name that upstream lacks too has no entry,
 // and one that came with a commit that is nothing to backport has nil.
 // The search starts around the files that use the names.
-func (t Tracer) Introducers(ctx context.Context, base string, names, users []string) (map[string]*Cause, error) {
+func (t *Tracer) Introducers(ctx context.Context, base string, names, users []string) (map[string]*Cause, error) {
 	homes, err := t.homes(ctx, base, names, users)
 	if err != nil {
 		return nil, err
@@ -99,7 +99,7 @@ const (
 
 // homes groups names by the file that is likeliest to declare them. To search
 // the whole tree takes long, so that is only for those not declared near by.
-func (t Tracer) homes(ctx context.Context, base string, names, users []string) (map[string][]string, error) {
+func (t *Tracer) homes(ctx context.Context, base string, names, users []string) (map[string][]string, error) {
 	var near []string
 	for _, user := range users {
 		if dir := path.Dir(path.Dir(user)); dir != "." {
@@ -123,7 +123,7 @@ func (t Tracer) homes(ctx context.Context, base string, names, users []string) (
 }
 
 // sight searches some pathspecs, and keeps the best sighting of each name.
-func (t Tracer) sight(ctx context.Context, base string, names, scope []string, best map[string]sighting) error {
+func (t *Tracer) sight(ctx context.Context, base string, names, scope []string, best map[string]sighting) error {
 	args := []string{"grep", "--no-color", "--no-line-number", "--no-column", "--full-name", "-I", "-z", "-w", "-F"}
 	for _, name := range names {
 		args = append(args, "-e", name)
@@ -156,7 +156,7 @@ func IsCode(language text.Language) bool { return language.HasBraces() || langua
 
 // introduce follows the lines that hold each name back to a commit before which
 // the file did not have it.
-func (t Tracer) introduce(ctx context.Context, file version, names []string, found func(name, hash string) error) error {
+func (t *Tracer) introduce(ctx context.Context, file version, names []string, found func(name, hash string) error) error {
 	lines, err := file.lines(t.Upstream)
 	if err != nil {
 		return err
@@ -165,7 +165,7 @@ func (t Tracer) introduce(ctx context.Context, file version, names []string, fou
 	for _, name := range names {
 		firsts[name] = slices.IndexFunc(lines, func(line string) bool { return HasWord(line, name) })
 	}
-	authors, err := blame(ctx, t.Upstream, file, slices.Collect(maps.Values(firsts)))
+	authors, err := t.blame(ctx, file, slices.Collect(maps.Values(firsts)))
 	for _, author := range authors {
 		var before, older []string
 		if author.previous != (version{}) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"backport/internal/git"
 	"backport/internal/port"
@@ -45,6 +46,8 @@ type Tracer struct {
 	Upstream *git.Repo
 	Target   *Branch
 	Fixes    []Commit // those that are being ported, and so are no answer
+
+	blames sync.Map // as one upstream file may stand for several of the target's
 }
 
 // A Role is what a commit did that a fix relies on.
@@ -76,7 +79,7 @@ const sweepingFiles = 100
 
 // cause describes a commit's part. It returns nil if the commit is nothing to
 // backport: the target has it, or history starts with it.
-func (t Tracer) cause(ctx context.Context, hash string, role Role) (*Cause, error) {
+func (t *Tracer) cause(ctx context.Context, hash string, role Role) (*Cause, error) {
 	c, err := Read(t.Upstream, hash)
 	if err != nil || len(c.Parents) != 1 || slices.ContainsFunc(t.Fixes, func(fix Commit) bool { return fix.Hash == hash }) {
 		return nil, err
@@ -93,6 +96,15 @@ func (t Tracer) cause(ctx context.Context, hash string, role Role) (*Cause, erro
 		cause.Sweeping = strings.Count(edited, "\x00") > sweepingFiles
 	}
 	return cause, nil
+}
+
+// expect announces the commits that cause will be asked about.
+func (t *Tracer) expect(hashes ...string) {
+	for _, hash := range hashes {
+		if c, err := Read(t.Upstream, hash); err == nil && len(c.Parents) == 1 { // cause reports the error
+			t.Target.expect(c)
+		}
+	}
 }
 
 // Rank adds up the causes of each commit, and returns them best first: by
@@ -121,12 +133,13 @@ func Rank(causes []Cause) []Cause {
 }
 
 // Binary returns the latest changes to a file up to base that the target lacks.
-func (t Tracer) Binary(ctx context.Context, base, path string) ([]Cause, error) {
-	out, err := t.Upstream.Run(ctx, "rev-list", "--no-merges", "--max-count=10", base, "--", literal(path))
+func (t *Tracer) Binary(ctx context.Context, base, path string) ([]Cause, error) {
+	out, err := t.Upstream.Run(ctx, "rev-list", "--no-merges", "--max-count=5", base, "--", literal(path))
 	if err != nil {
 		return nil, err
 	}
 	var causes []Cause
+	t.expect(strings.Fields(out)...)
 	for hash := range strings.FieldsSeq(out) {
 		cause, err := t.cause(ctx, hash, Changed)
 		if err != nil {

@@ -27,7 +27,7 @@ func TestMassChangesRankLast(t *testing.T) {
 	base := repo.Commit("Use nullptr", append(all("new"), "pool é.c", old)...)
 	fix := patch.Diff(&patch.Version{Path: "p", Data: old}, &patch.Version{Path: "p", Data: file("both = 0;", "", "limit = large;")})
 
-	causes, err := Tracer{Upstream: repo.Open(), Target: &Branch{}}.Hunks(t.Context(), base, "pool é.c", fix.Hunks, &target)
+	causes, err := (&Tracer{Upstream: repo.Open(), Target: &Branch{}}).Hunks(t.Context(), base, "pool é.c", fix.Hunks, &target)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -42,7 +42,7 @@ func TestIntroducerIsNotTheLastToTouchAName(t *testing.T) {
 	repo.Commit("Add slack", "src/a/pool.h", "int size();\nint slack();\n")
 	repo.Commit("Use slack", "src/b/c/user.c", "x = slack();\n")
 	base := repo.Commit("Widen", "src/a/pool.h", "long size();\nlong slack();\n")
-	causes, err := Tracer{Upstream: repo.Open(), Target: &Branch{}}.Introducers(t.Context(), base, []string{"slack", "unheard"}, []string{"src/b/c/user.c"})
+	causes, err := (&Tracer{Upstream: repo.Open(), Target: &Branch{}}).Introducers(t.Context(), base, []string{"slack", "unheard"}, []string{"src/b/c/user.c"})
 	if err != nil || len(causes) != 1 || causes["slack"].Commit.Subject != "Add slack" {
 		t.Errorf("got %+v, %v", causes, err)
 	}
@@ -70,8 +70,30 @@ func TestSequelsByHash(t *testing.T) {
 	repo.Commit("Undo that\n\nThis reverts commit "+hash+".", "a", "4")
 	upstream := repo.Open()
 	fix, _ := Read(upstream, hash)
-	got, err := Tracer{Upstream: upstream, Target: &Branch{}, Fixes: []Commit{fix}}.Sequels(t.Context())
+	got, err := (&Tracer{Upstream: upstream, Target: &Branch{}, Fixes: []Commit{fix}}).Sequels(t.Context())
 	if err != nil || len(got) != 2 || got[0].Relation != Repairs || got[1].Relation != BacksOut {
 		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestBranchLooksPastItsRecentCommits(t *testing.T) {
+	repo := gittest.New(t)
+	const origin = "abcdef0123456789abcdef0123456789abcdef01"
+	messages := []string{"8000001: Adapted", "Reworded\n\nBackport-of: " + origin, "Let the pool grow past its limit"}
+	var stream strings.Builder
+	for _, message := range append(messages, slices.Repeat([]string{"Filler"}, recentCommits)...) {
+		fmt.Fprintf(&stream, "commit refs/heads/main\ncommitter Dev <dev@example.invalid> 1600000000 +0000\ndata %d\n%s\n", len(message), message)
+	}
+	branch := &Branch{Repo: repo.Open(), Head: "main"}
+	load := branch.Repo.Command(t.Context(), "fast-import", "--quiet")
+	if load.Stdin = strings.NewReader(stream.String()); load.Run() != nil {
+		t.Fatal("git fast-import failed")
+	}
+	asked := []Commit{{Hash: "1", Subject: "8000001: Original"}, {Hash: origin, Subject: "Any"}, {Hash: "3", Subject: messages[2]}, {Hash: "4", Subject: "8000002: Other"}}
+	branch.expect(asked[1])
+	for i, c := range asked {
+		if has, err := branch.Has(t.Context(), c); err != nil || has != (i < len(messages)) {
+			t.Errorf("%s: got %v, %v", c, has, err)
+		}
 	}
 }

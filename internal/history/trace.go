@@ -16,7 +16,7 @@ const (
 
 // A trace is the search for the causes of one file's hunks.
 type trace struct {
-	Tracer
+	*Tracer
 	target map[string]bool // the keys of the target's lines; nil if it lacks the file
 	paths  []string        // that the file has had
 	causes [][]Cause       // for each hunk
@@ -25,7 +25,7 @@ type trace struct {
 // Hunks returns for each hunk, best first, the commits up to base that make
 // upstream's file at path differ from the target's where the hunk applies.
 // target is nil if the target has no such file.
-func (t Tracer) Hunks(ctx context.Context, base, path string, hunks []patch.Hunk, target *string) ([][]Cause, error) {
+func (t *Tracer) Hunks(ctx context.Context, base, path string, hunks []patch.Hunk, target *string) ([][]Cause, error) {
 	file := version{base, path}
 	s := &trace{Tracer: t, paths: []string{literal(path)}, causes: make([][]Cause, len(hunks))}
 	upstream, err := file.lines(t.Upstream)
@@ -61,9 +61,14 @@ func (s *trace) writers(ctx context.Context, file version, clues []clue, depth i
 	for i := 0; i < len(clues) && (s.target != nil || depth > 0); i++ {
 		lines = append(lines, clues[i].line)
 	}
-	authors, err := blame(ctx, s.Upstream, file, lines)
+	authors, err := s.blame(ctx, file, lines)
 	if err != nil {
 		return err
+	}
+	for _, author := range authors {
+		if author.previous == (version{}) || slices.ContainsFunc(clues, func(c clue) bool { _, wrote := author.written[c.line]; return wrote }) {
+			s.expect(author.commit)
+		}
 	}
 	for _, author := range authors {
 		s.paths = append(s.paths, literal(author.path))

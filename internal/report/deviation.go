@@ -94,8 +94,12 @@ func (r RFR) clauses(item conform.Item) []clause {
 		}
 		return []clause{{"patch wants", spelled(item.Original)}, {"but " + target + " has", spelled(item.Backport)}, {words: outcome}}
 	case conform.Rewritten:
-		return []clause{wants, {"but " + r.quote(strings.Split(item.Text, "; dropped")[0]) + ", so it is written as", has}}
+		cause, _, _ := strings.Cut(item.Text, "; dropped")
+		return []clause{{wants.words, spelled(item.Original)}, {"but " + r.quote(cause) + ", so it is written as", spelled(item.Backport)}}
 	case conform.AlreadyApplied:
+		if wants.code == nil { // only a part of a hunk
+			return []clause{{words: says}}
+		}
 		return []clause{wants, {words: "but " + target + " has that already, so it is skipped"}}
 	case conform.Whitespace, conform.ImportOrder, conform.Kept:
 		return []clause{{words: says}}
@@ -115,7 +119,12 @@ func (r RFR) clauses(item conform.Item) []clause {
 		return []clause{{"the backport also has this change, which the patch does not", has}, why}
 	case conform.Altered:
 		return []clause{wants, {"but the backport has", has}, why}
+	case conform.Unadapted:
+		return []clause{{"the backport keeps", spelled(item.Backport)}, {words: says}, why}
 	case conform.Guessed:
+		if wants.code == nil { // a rule's guess, which spells the code twice
+			wants.code, has = spelled(item.Original), spelled(item.Backport)
+		}
 		return []clause{wants, {"but " + target + " differs there, so it is adapted as", has}}
 	}
 	return []clause{wants, {"but " + says, has}}

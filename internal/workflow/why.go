@@ -70,7 +70,7 @@ func (t *target) why(ctx context.Context, done *Port, before tree.Tree, head str
 	if err != nil {
 		return nil, err
 	}
-	tracer := history.Tracer{Upstream: upstream, Target: &history.Branch{Repo: t.repo}, Fixes: answer.Origins}
+	tracer := &history.Tracer{Upstream: upstream, Target: &history.Branch{Repo: t.repo}, Fixes: answer.Origins}
 	if t.repo != nil {
 		tracer.Target.Head, _ = t.repo.Resolve(head) // a new repository has none
 	}
@@ -105,7 +105,7 @@ func (t *target) why(ctx context.Context, done *Port, before tree.Tree, head str
 func sameFile(a, b port.Result) bool { return a.Fix == b.Fix && a.File == b.File && a.Path == b.Path }
 
 // traceFile fills in the causes of one file's needs.
-func traceFile(ctx context.Context, tracer history.Tracer, base string, file *patch.File, before tree.Tree, needs []history.Need) (err error) {
+func traceFile(ctx context.Context, tracer *history.Tracer, base string, file *patch.File, before tree.Tree, needs []history.Need) (err error) {
 	if file.Op == patch.Add {
 		return nil
 	}

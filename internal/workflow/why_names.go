@@ -26,7 +26,7 @@ import (
 
 // missingNames returns the names that the port's added lines use, that the
 // target has nowhere, and that upstream had before the fix.
-func (t *target) missingNames(ctx context.Context, done *Port, before tree.Tree, tracer history.Tracer, base string) ([]history.Need, error) {
+func (t *target) missingNames(ctx context.Context, done *Port, before tree.Tree, tracer *history.Tracer, base string) ([]history.Need, error) {
 	uses := usedNames(done, before)
 	var near, sources []string
 	for _, result := range done.Plan.Results {
