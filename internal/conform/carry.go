@@ -107,15 +107,3 @@ func bestFit(lines []line, keys []string, in text.Span) (at, fit int) {
 	}
 	return at, fit
 }
-
-// hasVerbatim reports whether the base has what the hunks remove, and the
-// candidate what they add.
-func (f *file) hasVerbatim(hunks []patch.Hunk) bool {
-	base, have := keysOf(linesOf(f.path, content(f.base))), keysOf(linesOf(f.path, content(f.have)))
-	has := func(lines, keys []string) bool {
-		return len(keys) == 0 || len(occurrences(lines, keys, text.Span{End: len(lines)})) > 0
-	}
-	return !slices.ContainsFunc(runsOf(text.LanguageOf(f.path), hunks), func(r run) bool {
-		return f.base != nil && !has(base, r.removed) || !has(have, r.added)
-	})
-}

@@ -116,8 +116,11 @@ func anyTelling(lines []line) bool {
 
 // markFresh marks the lines that the plan and the candidate add to the base.
 func (f *file) markFresh() {
-	base := keysOf(sortImports(linesOf(f.path, content(f.base))))
-	for _, lines := range [][]line{f.wants, f.haves} {
+	base, sides := keysOf(f.wants), [][]line{f.haves}
+	if !same(f.base, f.want) {
+		base, sides = keysOf(sortImports(linesOf(f.path, content(f.base)))), append(sides, f.wants)
+	}
+	for _, lines := range sides {
 		for _, edit := range text.Diff(base, keysOf(lines)) {
 			for i := edit.New.Start; i < edit.New.End; i++ {
 				lines[i].fresh = true

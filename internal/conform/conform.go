@@ -80,6 +80,7 @@ type file struct {
 	gaps         []gap
 	edits        []text.Edit       // see rawEdits
 	kept         map[port.Note]int // the rewrites that the candidate did not make, each with a line of want
+	done         *deed             // see deed
 	disputed     []int             // lines of want that a finding is about
 }
 

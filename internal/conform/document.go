@@ -66,9 +66,8 @@ func keysOf(lines []line) []string {
 	return keys
 }
 
-// sortImports returns the lines with each run of imports in one order.
+// sortImports puts each run of imports in one order, and returns lines.
 func sortImports(lines []line) []line {
-	lines = slices.Clone(lines)
 	for start := 0; start < len(lines); start++ {
 		end := start
 		for end < len(lines) && lines[end].imported() != "" {

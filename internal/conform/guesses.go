@@ -6,9 +6,37 @@ import (
 
 	"backport/internal/merge"
 	"backport/internal/port"
+	"backport/internal/text"
 	"backport/patch"
 	"backport/rules"
 )
+
+// A deed is what the candidate does to a file, whatever the plan says.
+type deed struct {
+	base, have   []string     // keys
+	hunks, parts []patch.Hunk // its diff, and the same split
+}
+
+func (f *file) deed() *deed {
+	if f.done == nil {
+		f.done = &deed{base: keysOf(linesOf(f.path, content(f.base))), have: keysOf(linesOf(f.path, f.have.Data))}
+		if diff := patch.Diff(&patch.Version{Data: content(f.base)}, &patch.Version{Data: f.have.Data}); diff != nil {
+			f.done.hunks, f.done.parts = diff.Hunks, split(diff.Hunks)
+		}
+	}
+	return f.done
+}
+
+// hasVerbatim reports whether the base has what the hunks remove, and the
+// candidate what they add.
+func (f *file) hasVerbatim(hunks []patch.Hunk) bool {
+	has := func(lines, keys []string) bool {
+		return len(keys) == 0 || len(occurrences(lines, keys, text.Span{End: len(lines)})) > 0
+	}
+	return !slices.ContainsFunc(runsOf(text.LanguageOf(f.path), hunks), func(r run) bool {
+		return f.base != nil && !has(f.deed().base, r.removed) || !has(f.deed().have, r.added)
+	})
+}
 
 // explainWarnings handles what the engine is unsure of. A doubtful merge that
 // the candidate agrees with is a finding, unless it is upstream's change verbatim.
@@ -44,20 +72,18 @@ func (c *checker) isRegenerated(rule *rules.Generated) bool {
 // both, or only the run of changes there and the hunk's most similar one.
 func (f *file) guess(hunk patch.Hunk, at int, whole bool) Item {
 	item := Item{Kind: Guessed, Line: at, Original: hunkRows([]patch.Hunk{hunk})}
-	var own []patch.Hunk
-	if diff := patch.Diff(&patch.Version{Data: content(f.base)}, &patch.Version{Data: f.have.Data}); diff != nil {
-		own = diff.Hunks
+	own := f.deed().parts
+	if whole {
+		own = f.deed().hunks
 	}
-	if !whole {
-		own = split(own)
-	}
-	item.Backport = hunkRows(slices.DeleteFunc(own, func(h patch.Hunk) bool { return at < h.NewStart || at >= h.NewStart+len(h.New()) }))
-	if len(item.Backport) == 0 { // the engine found the change already there
+	i := slices.IndexFunc(own, func(h patch.Hunk) bool { return at < h.NewStart+len(h.New()) })
+	if i < 0 || at < own[i].NewStart { // the engine found the change already there
 		item.Backport = rowsOf(slices.DeleteFunc(linesOf(f.path, f.have.Data), func(l line) bool {
 			return l.index+1 < at || l.index+1 >= at+len(hunk.Lines)
 		}), true)
 		return item
 	}
+	item.Backport = hunkRows(own[i : i+1])
 	best, words := 0, wordSet(item.Backport)
 	for _, piece := range split([]patch.Hunk{hunk}) {
 		rows := hunkRows([]patch.Hunk{piece})

@@ -114,7 +114,7 @@ func (c *checker) assignGaps(open []*pending, files []*file) {
 			mine, bestScore := wordSet(theirs), 49
 			for k, p := range own {
 				score := overlap(mine, words[k])
-				if p.Conflict != nil && !p.Conflict.Placeless && near(p.Result, c.hunksOf(p.Result), number(f.wants, g.want.Start)) {
+				if (p.Hunk == 0 || p.Conflict != nil && !p.Conflict.Placeless) && near(p.Result, c.hunksOf(p.Result), number(f.wants, g.want.Start)) {
 					score += 50
 				}
 				if score > bestScore && len(theirs) > 0 {

@@ -79,7 +79,7 @@ func (c *checker) verbatimText(f *file) string {
 
 // shared returns a test of whether the candidate has some of a version's lines.
 func (f *file) shared(version []line) func([]line) bool {
-	version, lacks := sortImports(version), map[int]bool{}
+	version, lacks := sortImports(slices.Clone(version)), map[int]bool{}
 	for _, edit := range text.Diff(keysOf(version), keysOf(f.haves)) {
 		for _, l := range part(version, edit.Old) {
 			lacks[l.index] = true

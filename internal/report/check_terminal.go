@@ -50,7 +50,7 @@ func (t *Terminal) item(item conform.Item, colour style, limit int) {
 	t.Line("%s  %s  %s", styled{colour, fmt.Sprintf("%-9s", item.Kind)}, styled{bold, location(item.Path, item.Line)}, sentence(item))
 	shown, margin := sides(item), math.MaxInt
 	for _, s := range shown {
-		for _, row := range s.rows {
+		for _, row := range s.rows[:min(len(s.rows), limit)] {
 			if code := Escape(row.Text); !text.IsBlank(code) {
 				margin = min(margin, len(text.Indent(code)))
 			}
