@@ -9,31 +9,19 @@ import (
 	"backport/internal/git"
 )
 
-// A Branch says whether it has a commit's change. It reads its recent commits
-// once, and searches the rest only for what those cannot settle. It is safe for
-// concurrent use.
+// A Branch says whether it has a commit's change. It reads its whole history
+// only if its recent commits cannot settle that. It is safe for concurrent use.
 type Branch struct {
 	Repo *git.Repo
 	Head string // empty for a branch with no history
 
-	lock     sync.Mutex
-	recent   []Commit
-	index    *Index          // of recent
-	searched map[string]bool // by hash: what a search has answered
-
-	expectedLock sync.Mutex
-	expected     []Commit
+	lock    sync.Mutex
+	commits []Commit
+	isWhole bool
 }
 
-// recentCommits is how many of a branch's commits are read in full.
+// recentCommits is how many of a branch's commits are read at first.
 const recentCommits = 1500
-
-// expect announces a question, so that one search can answer several.
-func (b *Branch) expect(c Commit) {
-	b.expectedLock.Lock()
-	defer b.expectedLock.Unlock()
-	b.expected = append(b.expected, c)
-}
 
 // Has reports whether the branch has c or a counterpart, as Index.Find sees it.
 func (b *Branch) Has(ctx context.Context, c Commit) (has bool, err error) {
@@ -42,56 +30,42 @@ func (b *Branch) Has(ctx context.Context, c Commit) (has bool, err error) {
 	}
 	b.lock.Lock()
 	defer b.lock.Unlock()
-	if b.index == nil {
-		if b.recent, err = list(ctx, b.Repo, []string{fmt.Sprint("--max-count=", recentCommits)}, b.Head); err != nil {
+	if b.commits == nil {
+		if b.commits, err = list(ctx, b.Repo, []string{fmt.Sprint("--max-count=", recentCommits)}, b.Head); err != nil {
 			return false, err
 		}
-		b.index, b.searched = NewIndex(b.recent), map[string]bool{}
+		b.isWhole = len(b.commits) < recentCommits
 	}
-	if has, sure := b.known(c); sure {
+	if has = b.holds(c); has || b.isWhole || b.reachesBack(c) {
 		return has, nil
 	}
-	b.expectedLock.Lock()
-	open := slices.DeleteFunc(append(b.expected, c), func(c Commit) bool { _, sure := b.known(c); return sure })
-	b.expected = nil
-	b.expectedLock.Unlock()
-	var sought []string
-	for _, c := range open {
-		sought = append(append(sought, short(c.Hash)), signs(c)...)
-	}
-	found, err := grep(ctx, b.Repo, b.Head, slices.Compact(slices.Sorted(slices.Values(sought)))...)
-	if err != nil {
-		return false, err
-	}
-	index := NewIndex(found)
-	for _, c := range open {
-		b.searched[c.Hash] = len(index.Find(c).Commits) > 0
-	}
-	return b.searched[c.Hash], nil
+	b.commits, err = list(ctx, b.Repo, nil, b.Head)
+	b.isWhole = err == nil
+	return b.holds(c), err
 }
 
-// known answers without a search, if it can. A counterpart may be somewhat
-// older than c, and single commits may be dated anyhow, so only a long run of
-// much older commits rules one out.
-func (b *Branch) known(c Commit) (has, sure bool) {
+// reachesBack reports whether the unread commits are too old to matter. A
+// counterpart may be somewhat older than c, and single commits may be dated
+// anyhow, so that takes a long run of much older ones.
+func (b *Branch) reachesBack(c Commit) bool {
 	const run, yearsOlder = 300, 1
-	if has, ok := b.searched[c.Hash]; ok {
-		return has, true
-	}
-	has = len(b.index.Find(c).Commits) > 0
-	return has, has || len(b.recent) < recentCommits ||
-		!slices.ContainsFunc(b.recent[recentCommits-run:], func(own Commit) bool { return own.Time.After(c.Authored.AddDate(-yearsOlder, 0, 0)) })
+	return !slices.ContainsFunc(b.commits[recentCommits-run:], func(own Commit) bool { return own.Time.After(c.Authored.AddDate(-yearsOlder, 0, 0)) })
 }
 
-// signs returns strings of which a counterpart's message has at least one,
-// unless it names c by its hash.
-func signs(c Commit) []string {
-	sought := origins(c.Body)
+// holds indexes only the commits that could match, which is far cheaper than all.
+func (b *Branch) holds(c Commit) bool {
+	signs := []string{short(c.Hash)}
+	for _, origin := range origins(c.Body) {
+		signs = append(signs, short(origin))
+	}
 	for _, id := range BugIDs(c.Message()) {
-		sought = append(sought, bugNumber(id))
+		signs = append(signs, bugNumber(id))
 	}
-	if len(BugIDs(c.Subject)) == 0 {
-		sought = append(sought, c.Subject)
+	var likely []Commit
+	for _, own := range b.commits {
+		if own.Subject == c.Subject || slices.Contains(signs, short(own.Hash)) || hasAny(own.Subject, signs...) || hasAny(own.Body, signs...) {
+			likely = append(likely, own)
+		}
 	}
-	return sought
+	return len(NewIndex(likely).Find(c).Commits) > 0
 }

@@ -98,15 +98,6 @@ func (t *Tracer) cause(ctx context.Context, hash string, role Role) (*Cause, err
 	return cause, nil
 }
 
-// expect announces the commits that cause will be asked about.
-func (t *Tracer) expect(hashes ...string) {
-	for _, hash := range hashes {
-		if c, err := Read(t.Upstream, hash); err == nil && len(c.Parents) == 1 { // cause reports the error
-			t.Target.expect(c)
-		}
-	}
-}
-
 // Rank adds up the causes of each commit, and returns them best first: by
 // weight, but sweeping ones last, and of equals the older first.
 func Rank(causes []Cause) []Cause {
@@ -139,7 +130,6 @@ func (t *Tracer) Binary(ctx context.Context, base, path string) ([]Cause, error)
 		return nil, err
 	}
 	var causes []Cause
-	t.expect(strings.Fields(out)...)
 	for hash := range strings.FieldsSeq(out) {
 		cause, err := t.cause(ctx, hash, Changed)
 		if err != nil {

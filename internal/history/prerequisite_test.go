@@ -90,7 +90,6 @@ func TestBranchLooksPastItsRecentCommits(t *testing.T) {
 		t.Fatal("git fast-import failed")
 	}
 	asked := []Commit{{Hash: "1", Subject: "8000001: Original"}, {Hash: origin, Subject: "Any"}, {Hash: "3", Subject: messages[2]}, {Hash: "4", Subject: "8000002: Other"}}
-	branch.expect(asked[1])
 	for i, c := range asked {
 		if has, err := branch.Has(t.Context(), c); err != nil || has != (i < len(messages)) {
 			t.Errorf("%s: got %v, %v", c, has, err)

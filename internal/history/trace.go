@@ -66,11 +66,6 @@ func (s *trace) writers(ctx context.Context, file version, clues []clue, depth i
 		return err
 	}
 	for _, author := range authors {
-		if author.previous == (version{}) || slices.ContainsFunc(clues, func(c clue) bool { _, wrote := author.written[c.line]; return wrote }) {
-			s.expect(author.commit)
-		}
-	}
-	for _, author := range authors {
 		s.paths = append(s.paths, literal(author.path))
 		var own []clue
 		for _, c := range clues {
