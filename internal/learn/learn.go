@@ -17,7 +17,8 @@ import (
 // A Request says what to learn from.
 type Request struct {
 	Cases []replay.Case
-	// Read returns a case and the backport's own patch, both with whole files.
+	// Read returns a case and the backport's own patch, both with whole files. It
+	// should refuse one in which either commit changes more than MaxFiles.
 	Read func(replay.Case) (*replay.Stage, *patch.Patch, error)
 	// Load returns the rules to build on, joined with a file of learned ones.
 	Load     func(learned rules.Source) (*rules.Set, error)
@@ -100,7 +101,7 @@ func (l *learner) read(ctx context.Context) error {
 	readings, err := parallel.Map(ctx, l.Progress, "Replaying", l.Cases, func(c replay.Case) (reading, error) {
 		stage, backport, err := l.Read(c)
 		if err == nil && isBulk(stage.Fix) {
-			err = errors.New("it is a bulk change")
+			err = ErrBulk
 		}
 		if err != nil {
 			return reading{err: err}, nil //nolint:nilerr // one case is no reason to stop
@@ -125,11 +126,14 @@ func (l *learner) read(ctx context.Context) error {
 	return nil
 }
 
-// The size from which a fix is a bulk change.
+// The size past which a commit is a bulk change.
 const (
-	bulkFiles = 25
-	bulkLines = 2000
+	MaxFiles = 30
+	maxLines = 2000
 )
+
+// ErrBulk means that a case is too large to be learned from.
+var ErrBulk = errors.New("it is a bulk change")
 
 func isBulk(fix *patch.Patch) bool {
 	lines := 0
@@ -138,7 +142,7 @@ func isBulk(fix *patch.Patch) bool {
 			lines += len(hunk.Lines)
 		}
 	}
-	return len(fix.Files) > bulkFiles || lines > bulkLines
+	return lines > maxLines
 }
 
 // errInvalid means that mined text does not make a rule.

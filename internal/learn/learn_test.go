@@ -161,6 +161,15 @@ func TestCountsDecideWhetherARewriteAsksForALook(t *testing.T) {
 	}
 }
 
+func TestAHoleThatIsThrownAwayTakesOnlyWhatWasSeen(t *testing.T) {
+	for times, want := range map[int]string{3: "os0|os1|os2", 8: ""} {
+		move := learned(t, story{times: times, fix: []edit{{"src/os#/a#.c", "rise();", true}}, backport: []edit{{"unix/a#.c", "rise();", true}}})[0].(*rules.Move)
+		if move.Where["dir"] != want {
+			t.Errorf("from %d backports: %s where %v", times, move.Name, move.Where)
+		}
+	}
+}
+
 func TestARewriteBringsItsImport(t *testing.T) {
 	rewrite := learned(t, reworded(3, "A.java", "t = Grain.of(x#);", "import mill.Grains;\nt = Grains.get(x#);"))[0].(*rules.Rewrite)
 	if !slices.Equal(rewrite.Imports, []string{"import mill.Grains;"}) {

@@ -3,6 +3,7 @@ package learn
 import (
 	"iter"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -25,7 +26,7 @@ type route struct{ from, to string }
 func proposeMoves(samples []*sample) []*candidate {
 	var routes tally[route]
 	examples := map[route]rules.Example{}
-	filling, varies := map[route]string{}, map[route]bool{} // what a route's dirHole stood for
+	fillings := map[route][]string{} // what a route's dirHole stood for
 	for _, s := range samples {
 		for _, f := range s.files {
 			if len(f.targets) == 0 || slices.Equal(f.targets, []string{f.source}) {
@@ -33,19 +34,25 @@ func proposeMoves(samples []*sample) []*candidate {
 			}
 			for r, dir := range routesOf(f.source, f.targets) {
 				if routes.add(r, s); examples[r].Before == "" {
-					examples[r], filling[r] = rules.Example{Before: f.source, After: f.targets[len(f.targets)-1]}, dir
+					examples[r] = rules.Example{Before: f.source, After: f.targets[len(f.targets)-1]}
 				}
-				varies[r] = varies[r] || filling[r] != dir
+				if choice := regexp.QuoteMeta(dir); dir != "" && !slices.Contains(fillings[r], choice) {
+					fillings[r] = append(fillings[r], choice)
+				}
 			}
 		}
 	}
 	var candidates []*candidate
 	for _, r := range routes.ranked(func(r route) int { return len(literalPart(r.from)) }, nil) {
-		if filling[r] != "" && !varies[r] {
+		if len(fillings[r]) == 1 {
 			continue
 		}
 		move := &rules.Move{From: r.from, To: strings.Split(r.to, "\n"), Examples: []rules.Example{examples[r]}}
 		move.Name = move.From + " -> " + strings.Join(move.To, ", ")
+		if n := len(fillings[r]); 0 < n && n < wellSeen && !strings.Contains(r.to, dirHoleUsed) {
+			// Two platforms that share a directory say nothing of a third.
+			move.Where = map[string]string{"dir": strings.Join(slices.Sorted(slices.Values(fillings[r])), "|")}
+		}
 		if alone, err := setOf(move); err == nil {
 			candidates = append(candidates, moveCandidate(move, alone, routes.seen[r]))
 		}

@@ -4,6 +4,7 @@ package replay
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -34,13 +35,16 @@ var Outcomes = []Outcome{Right, FlaggedSame, Flagged, Differs, Stopped, Failed}
 // Reproduced reports whether the port is complete and equals the maintainers'.
 func (o Outcome) Reproduced() bool { return o == Right || o == FlaggedSame }
 
-// A Stage is a case that is ready to be replayed, any number of times.
+// A Stage is a case that is ready to be replayed, any number of times but
+// not concurrently.
 type Stage struct {
 	Fix     *patch.Patch
 	From    int       // the release that the fix comes from; 0 if unknown
 	Before  tree.Tree // the backport's parent: all that the engine sees
 	After   tree.Tree // the backport
 	Touched []string  // the paths that the backport changes
+
+	left map[string]int // see distanceIfLeft
 }
 
 // Load reads a case. The fix has whole files.
@@ -91,29 +95,59 @@ func (s *Stage) Replay(set *rules.Set) (Verdict, error) {
 		return Verdict{}, err
 	}
 	v := Verdict{Plan: plan, Distances: map[string]int{}}
-	ported, names := tree.Overlay(s.Before, plan.Changes), slices.Clone(s.Touched)
+	changed := map[string]bool{}
 	for _, change := range plan.Changes {
-		names = append(names, change.Path)
-	}
-	slices.Sort(names)
-	for _, name := range slices.Compact(names) {
-		ours, err := ported.Read(name)
-		if err != nil {
+		changed[change.Path] = true
+		if v.Distances[change.Path], err = s.distanceOf(change.Path, change.After); err != nil {
 			return Verdict{}, err
 		}
-		theirs, err := s.After.Read(name)
-		switch {
-		case err != nil:
-			return Verdict{}, fmt.Errorf("the backport's %w", err)
-		case same(name, ours, theirs):
-		case ours == nil || theirs == nil || !slices.Contains(s.Touched, name):
-			v.Distances[name] = strayFile
-		default:
-			v.Distances[name] = 1 + distance(ours.Data, theirs.Data)
+	}
+	for _, name := range s.Touched {
+		if changed[name] {
+			continue
+		}
+		if v.Distances[name], err = s.distanceIfLeft(name); err != nil {
+			return Verdict{}, err
 		}
 	}
+	maps.DeleteFunc(v.Distances, func(_ string, distance int) bool { return distance == 0 })
 	v.Outcome = outcome(plan.Status(), len(v.Distances) == 0)
 	return v, nil
+}
+
+// distanceOf says how far a file, nil if absent, is from the maintainers'.
+func (s *Stage) distanceOf(name string, ours *tree.File) (int, error) {
+	theirs, err := s.After.Read(name)
+	switch {
+	case err != nil:
+		return 0, fmt.Errorf("the backport's %w", err)
+	case same(name, ours, theirs):
+		return 0, nil
+	case ours == nil || theirs == nil || !slices.Contains(s.Touched, name):
+		return strayFile, nil
+	}
+	return 1 + distance(ours.Data, theirs.Data), nil
+}
+
+// distanceIfLeft is distanceOf for a file that the port leaves as it was. It is
+// remembered, since such files are often generated and huge.
+func (s *Stage) distanceIfLeft(name string) (int, error) {
+	if known, ok := s.left[name]; ok {
+		return known, nil
+	}
+	before, err := s.Before.Read(name)
+	if err != nil {
+		return 0, err
+	}
+	distance, err := s.distanceOf(name, before)
+	if err != nil {
+		return 0, err
+	}
+	if s.left == nil {
+		s.left = map[string]int{}
+	}
+	s.left[name] = distance
+	return distance, nil
 }
 
 func outcome(status port.Status, agree bool) Outcome {

@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -38,14 +39,7 @@ func Learn(ctx context.Context, options HistoryOptions) (*Learned, error) {
 	}
 	result, err := learn.Learn(ctx, learn.Request{
 		Cases: cases,
-		Read: func(c replay.Case) (*replay.Stage, *patch.Patch, error) {
-			stage, err := t.stage(c)
-			if err != nil {
-				return nil, nil, err
-			}
-			backport, err := source.Commit(t.repo, c.Backport)
-			return stage, backport, err
-		},
+		Read:  t.readLesson,
 		Load: func(learned rules.Source) (*rules.Set, error) {
 			return rules.Load(options.Target, append(slices.Clip(given), learned)...)
 		},
@@ -62,3 +56,18 @@ func Learn(ctx context.Context, options HistoryOptions) (*Learned, error) {
 const learnedHeader = `# Learned from the backports of %s to %s, up to commit %.12s.
 # "For" counts those that come out better with a rule, and "against" worse.
 `
+
+// readLesson reads a case and its backport's patch, unless either is too large.
+func (t *target) readLesson(c replay.Case) (*replay.Stage, *patch.Patch, error) {
+	fixed, fixErr := source.Touched(t.upstream, c.Fix)
+	ported, portErr := source.Touched(t.repo, c.Backport)
+	if max(len(fixed), len(ported)) > learn.MaxFiles || fixErr != nil || portErr != nil {
+		return nil, nil, cmp.Or(fixErr, portErr, learn.ErrBulk)
+	}
+	stage, err := t.stage(c)
+	if err != nil {
+		return nil, nil, err
+	}
+	backport, err := source.Commit(t.repo, c.Backport)
+	return stage, backport, err
+}
