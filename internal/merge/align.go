@@ -76,7 +76,7 @@ func (m *merger) gain(base *document, i, j, weight int) int {
 	if base.key(i) == m.target.key(j) {
 		return weight
 	}
-	if weight >= commonWeight {
+	if weight >= commonWeight && base.mayBeAlike(i, m.target, j) {
 		if percent := likeness(base.bag(i), m.target.bag(j)); percent >= alike {
 			return weight * percent * percent / 13000
 		}

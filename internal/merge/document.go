@@ -2,6 +2,7 @@ package merge
 
 import (
 	"hash/fnv"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -16,6 +17,7 @@ type document struct {
 	unended  bool     // the last line had none
 	keys     []string
 	bags     [][]uint32
+	sketches []sketch // of the bags
 	places   map[string][]int
 }
 
@@ -92,7 +94,7 @@ func (d *document) weight(key string) int {
 // outweigh punctuation.
 func (d *document) bag(i int) []uint32 {
 	if d.bags == nil {
-		d.bags = make([][]uint32, len(d.lines))
+		d.bags, d.sketches = make([][]uint32, len(d.lines)), make([]sketch, len(d.lines))
 	}
 	if d.bags[i] == nil {
 		bag, hash := []uint32{}, fnv.New32a()
@@ -104,13 +106,40 @@ func (d *document) bag(i int) []uint32 {
 			}
 		}
 		slices.Sort(bag)
-		d.bags[i] = bag
+		d.bags[i], d.sketches[i] = bag, sketchOf(bag)
 	}
 	return d.bags[i]
 }
 
 // alike is the likeness from which two lines count as versions of one line.
 const alike = 55
+
+// A sketch has one bit for each element of a bag. Elements may share a bit.
+type sketch [2]uint64
+
+func sketchOf(bag []uint32) (s sketch) {
+	repeat := uint32(0)
+	for i, hash := range bag {
+		if repeat++; i == 0 || hash != bag[i-1] {
+			repeat = 0
+		}
+		bit := (hash + repeat) * 0x9e3779b1 >> 25
+		s[bit/64] |= 1 << (bit % 64)
+	}
+	return s
+}
+
+// beyond returns how many elements of s, at least, the other bag lacks.
+func (s sketch) beyond(other sketch) int {
+	return bits.OnesCount64(s[0]&^other[0]) + bits.OnesCount64(s[1]&^other[1])
+}
+
+// mayBeAlike is a quick test that is false for most lines that are not alike.
+func (d *document) mayBeAlike(i int, other *document, j int) bool {
+	a, b := len(d.bag(i)), len(other.bag(j))
+	x, y := d.sketches[i], other.sketches[j]
+	return 200*min(a-x.beyond(y), b-y.beyond(x)) >= alike*(a+b)
+}
 
 // likeness returns the percentage of their tokens that two lines share.
 func likeness(a, b []uint32) int {

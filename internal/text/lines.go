@@ -37,7 +37,15 @@ func IsBlank(line string) bool { return Trim(line) == "" }
 
 // Trim removes ASCII white space from both ends of s. Unlike
 // strings.TrimSpace it does not take other bytes for UTF-8.
-func Trim(s string) string { return strings.Trim(s, " \t\r\n\f\v") }
+func Trim(s string) string {
+	for s != "" && isSpace(s[0]) {
+		s = s[1:]
+	}
+	for s != "" && isSpace(s[len(s)-1]) {
+		s = s[:len(s)-1]
+	}
+	return s
+}
 
 // IsBinary reports whether data has a NUL byte near its start, as git decides.
 func IsBinary(data string) bool {
@@ -56,11 +64,11 @@ func (s Span) Len() int { return s.End - s.Start }
 // that its language ignores. Spacing between double quotes stays.
 func Squeeze(language Language, line string) string {
 	line = Trim(line)
-	if !strings.ContainsAny(line, " \t") {
+	if strings.IndexByte(line, ' ') < 0 && strings.IndexByte(line, '\t') < 0 {
 		return line
 	}
 	tight := language.HasBraces() || language == Python
-	squeezed := make([]byte, 0, len(line))
+	squeezed := make([]byte, 0, 128) // on the stack
 	quoted := false
 	for i := 0; i < len(line); i++ {
 		c := line[i]
