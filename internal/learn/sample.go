@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"hash/crc32"
 	"maps"
 	"slices"
 	"strings"
@@ -73,9 +74,10 @@ type state struct {
 	// no rule, so it is not replayed until one might harm it.
 	assumed  bool
 	outcome  replay.Outcome
-	distance int  // from the maintainers' tree
-	misses   int  // rewrites that the maintainers' files contradict
-	overlook bool // the maintainers changed a file that the port does not know of
+	distance int    // from the maintainers' tree
+	digest   uint32 // of the resulting files
+	misses   int    // rewrites that the maintainers' files contradict
+	overlook bool   // the maintainers changed a file that the port does not know of
 	places   []place
 }
 
@@ -120,6 +122,11 @@ func (s *sample) replay(set *rules.Set) (state, error) {
 					now.misses++
 				}
 			}
+		}
+	}
+	for _, change := range verdict.Plan.Changes {
+		if change.After != nil {
+			now.digest = crc32.Update(now.digest, crc32.IEEETable, []byte(change.After.Data))
 		}
 	}
 	for name, distance := range verdict.Distances {

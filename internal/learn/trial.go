@@ -213,7 +213,7 @@ func gain(before, after state, rule rules.Rule) int {
 	switch {
 	case before.distance != after.distance:
 		return before.distance - after.distance
-	case after.misses > before.misses:
+	case after.misses > before.misses && after.digest != before.digest:
 		return -1
 	case before.outcome == replay.Stopped && after.outcome == replay.Flagged && after.overlook:
 		return -1 // the reject may have been all that pointed to that file
