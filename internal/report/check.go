@@ -19,19 +19,11 @@ type Check struct {
 
 // Value returns the check as --json prints it.
 func (c Check) Value() any {
-	type fix struct {
-		Commit  string `json:"commit,omitempty"`
-		Subject string `json:"subject,omitempty"`
-	}
-	value := struct {
+	return struct {
 		Conforms bool  `json:"conforms"`
 		Original []fix `json:"original"`
 		*conform.Report
-	}{Conforms: c.Conforms(), Report: c.Report}
-	for _, each := range c.Original {
-		value.Original = append(value.Original, fix{each.Commit, each.Subject})
-	}
-	return value
+	}{c.Conforms(), fixesOf(c.Original), c.Report}
 }
 
 // titles returns the original's subjects, each with its commit if it has one.

@@ -213,22 +213,29 @@ func looks(plan *port.Plan) (n int) {
 	return n
 }
 
+// A fix names a patch in JSON.
+type fix struct {
+	Commit  string `json:"commit,omitempty"`
+	Subject string `json:"subject,omitempty"`
+}
+
+func fixesOf(series []*patch.Patch) []fix {
+	fixes := make([]fix, len(series))
+	for i, each := range series {
+		fixes[i] = fix{each.Commit, each.Subject}
+	}
+	return fixes
+}
+
 // Value returns the port as --json prints it.
 func (p Port) Value() any {
-	type fix struct {
-		Commit  string `json:"commit,omitempty"`
-		Subject string `json:"subject,omitempty"`
-	}
 	value := struct {
 		Status  port.Status `json:"status"`
 		Written bool        `json:"written"`
 		Fixes   []fix       `json:"fixes"`
 		Changed []string    `json:"changed"`
 		*port.Plan
-	}{p.Plan.Status(), p.Written, []fix{}, []string{}, p.Plan}
-	for _, each := range p.Patches {
-		value.Fixes = append(value.Fixes, fix{each.Commit, each.Subject})
-	}
+	}{p.Plan.Status(), p.Written, fixesOf(p.Patches), []string{}, p.Plan}
 	for _, change := range p.Plan.Changes {
 		value.Changed = append(value.Changed, change.Path)
 	}
