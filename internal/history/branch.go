@@ -12,8 +12,9 @@ import (
 // A Branch says whether it has a commit's change. It reads its whole history
 // only if its recent commits cannot settle that. It is safe for concurrent use.
 type Branch struct {
-	Repo *git.Repo
-	Head string // empty for a branch with no history
+	Repo     *git.Repo
+	Head     string // empty for a branch with no history
+	CacheDir string // for whole histories, which are slow to read; may be empty
 
 	lock    sync.Mutex
 	commits []Commit
@@ -39,7 +40,7 @@ func (b *Branch) Has(ctx context.Context, c Commit) (has bool, err error) {
 	if has = b.holds(c); has || b.isWhole || b.reachesBack(c) {
 		return has, nil
 	}
-	b.commits, err = list(ctx, b.Repo, nil, b.Head)
+	b.commits, err = b.whole(ctx, b.commits)
 	b.isWhole = err == nil
 	return b.holds(c), err
 }

@@ -2,6 +2,7 @@ package history
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -84,15 +85,24 @@ func TestBranchLooksPastItsRecentCommits(t *testing.T) {
 	for _, message := range append(messages, slices.Repeat([]string{"Filler"}, recentCommits)...) {
 		fmt.Fprintf(&stream, "commit refs/heads/main\ncommitter Dev <dev@example.invalid> 1600000000 +0000\ndata %d\n%s\n", len(message), message)
 	}
-	branch := &Branch{Repo: repo.Open(), Head: "main"}
-	load := branch.Repo.Command(t.Context(), "fast-import", "--quiet")
-	if load.Stdin = strings.NewReader(stream.String()); load.Run() != nil {
+	importer := repo.Open().Command(t.Context(), "fast-import", "--quiet")
+	if importer.Stdin = strings.NewReader(stream.String()); importer.Run() != nil {
 		t.Fatal("git fast-import failed")
 	}
 	asked := []Commit{{Hash: "1", Subject: "8000001: Original"}, {Hash: origin, Subject: "Any"}, {Hash: "3", Subject: messages[2]}, {Hash: "4", Subject: "8000002: Other"}}
-	for i, c := range asked {
-		if has, err := branch.Has(t.Context(), c); err != nil || has != (i < len(messages)) {
-			t.Errorf("%s: got %v, %v", c, has, err)
+	cache := t.TempDir()
+	for _, state := range []string{"cold", "warm", "damaged"} {
+		branch := &Branch{Repo: repo.Open(), Head: "main", CacheDir: cache}
+		for i, c := range asked {
+			if has, err := branch.Has(t.Context(), c); err != nil || has != (i < len(messages)) {
+				t.Errorf("%s cache, %s: got %v, %v", state, c, has, err)
+			}
+		}
+		stored, _ := os.ReadDir(cache)
+		if len(stored) != 1 {
+			t.Fatalf("the %s cache holds %v", state, stored)
+		} else if state == "warm" {
+			gittest.Write(t, cache, stored[0].Name(), "damage")
 		}
 	}
 }

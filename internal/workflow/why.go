@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"runtime"
 
 	"golang.org/x/sync/errgroup"
@@ -73,6 +75,9 @@ func (t *target) why(ctx context.Context, done *Port, before tree.Tree, head str
 	tracer := &history.Tracer{Upstream: upstream, Target: &history.Branch{Repo: t.repo}, Fixes: answer.Origins}
 	if t.repo != nil {
 		tracer.Target.Head, _ = t.repo.Resolve(head) // a new repository has none
+	}
+	if dir, err := os.UserCacheDir(); err == nil {
+		tracer.Target.CacheDir = filepath.Join(dir, "backport", "history")
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.NumCPU() + 2)
