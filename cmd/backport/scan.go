@@ -12,6 +12,9 @@ import (
 	"backport/internal/workflow"
 )
 
+// scanMemory is the size from which a scan collects garbage more eagerly.
+const scanMemory = 320 << 20
+
 func newScan() *cobra.Command {
 	var options workflow.ScanOptions
 	cmd := &cobra.Command{
@@ -32,7 +35,7 @@ v2.0..main. Nothing is written. After Ctrl-C, the list so far is printed.`,
 		if len(args) > 0 {
 			options.Range = args[0]
 		}
-		debug.SetGCPercent(80) // a scan may be long, and must stay small
+		debug.SetMemoryLimit(scanMemory)
 		var result *scan.Result
 		err := runLong(cmd, &options.HistoryOptions, func(ctx context.Context) (err error) {
 			result, err = workflow.Scan(ctx, options)

@@ -100,7 +100,14 @@ func rewordings(a, b line) (changes []change) {
 	edits := text.Diff(a.words, b.words)
 	for _, edit := range edits {
 		start, end := a.nameStart(edit.Old.Start), a.nameEnd(edit.Old.End)
-		runs := []text.Span{edit.Old, {Start: start, End: edit.Old.End}, {Start: start, End: end}}
+		core := edit.Old // with the other edits to that name, since half of them make no name at all
+		for _, other := range edits {
+			if start <= other.Old.End && other.Old.Start <= end {
+				core = text.Span{Start: min(core.Start, other.Old.Start), End: max(core.End, other.Old.End)}
+			}
+		}
+		start, end = a.nameStart(core.Start), a.nameEnd(core.End)
+		runs := []text.Span{core, {Start: start, End: core.End}, {Start: start, End: end}}
 		if start > 0 && a.tokens[start-1].Kind == text.Word {
 			runs = append(runs, text.Span{Start: a.nameStart(start - 1), End: end})
 		}

@@ -111,6 +111,8 @@ func TestWhatIsLearned(t *testing.T) {
 			[]string{"rewrite modern -> classic"}},
 		"a qualified name, not its parts": {[]story{reworded(4, oven, "t = Grain.of(x#);", "t = Grains.get(x#);"), reworded(4, oven, "Grain g# = Sack.of();", "Grain g# = Sack.of();")},
 			[]string{"rewrite Grain.of -> Grains.get"}},
+		"no half of a name": {[]story{reworded(4, oven, "use(new1.mill.stone.Grain#);", "use(old1.mill.wheel.Grain#);")},
+			[]string{"rewrite new1.mill.stone -> old1.mill.wheel"}},
 		"nothing that as often goes wrong": {[]story{reworded(4, oven, "t = Grain.of(x#);", "t = Grains.get(x#);"), reworded(4, oven, "t = Grain.of(x#);", "t = Grain.of(x#);")}, nil},
 		"swapped arguments": {[]story{reworded(4, oven, "mix(bowl#, f(a#, b));", "mix(f(a#, b), bowl#);")},
 			[]string{"rewrite mix(:[x1:arg], :[x2:arg]) -> mix(:[x2], :[x1])"}},

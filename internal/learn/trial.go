@@ -19,7 +19,7 @@ const (
 	wellSeen  = 8  // from so many on, it is beyond chance
 	minBetter = 2  // replays that it improves; one, if it is well seen
 	odds      = 3  // replays improved for each that it makes worse
-	longOdds  = 15 // the same, for a rewrite to need no look and for a move with a hole
+	longOdds  = 15 // the odds that count as safe
 )
 
 // What a trial may cost.
@@ -83,7 +83,7 @@ func (l *learner) consider(ctx context.Context, c *candidate) error {
 	if t == nil {
 		return err
 	}
-	if rewrite, ok := c.rule.(*rules.Rewrite); ok && (!c.isWellSeen() || !t.holds(longOdds)) {
+	if rewrite, ok := c.rule.(*rules.Rewrite); ok && !t.isSafe(c) {
 		rewrite.Look = true
 		for _, s := range slices.Concat(t.better, t.worse) {
 			now := t.states[s]
@@ -112,12 +112,9 @@ func listed(samples []*sample) string {
 // try replays the samples that a candidate affects, and returns nil as soon as
 // it has failed. Those that suggested it go first: only they can speak for it.
 func (l *learner) try(ctx context.Context, c *candidate) (*trial, error) {
-	need, against := minBetter, odds
+	need := minBetter
 	if c.isWellSeen() {
 		need = 1 // the engine often finds its own way, so a true rule may seldom show
-	}
-	if move, ok := c.rule.(*rules.Move); ok && strings.Contains(move.From, dirHole) {
-		against = longOdds
 	}
 	hopeful := slices.DeleteFunc(slices.Clone(c.seen), func(s *sample) bool { return l.unmoved[s] >= strikes || !s.anywhere(c.helps) })
 	if len(hopeful) < need || slices.ContainsFunc(l.adopted, func(r rules.Rule) bool { return r.Info().Name == c.rule.Info().Name }) {
@@ -140,20 +137,32 @@ func (l *learner) try(ctx context.Context, c *candidate) (*trial, error) {
 	}
 	rest := slices.DeleteFunc(slices.Clone(l.samples), func(s *sample) bool { _, done := t.states[s]; return done || !s.anywhere(c.affects) })
 	for some := range slices.Chunk(rest, batch) {
-		if !t.holds(against) {
+		if !t.holds(c) {
 			break
 		}
 		if err := l.run(ctx, t, set, some, c.rule); err != nil {
 			return nil, err
 		}
 	}
-	if !t.holds(against) {
+	if !t.holds(c) {
 		return nil, nil
 	}
 	return t, nil
 }
 
-func (t *trial) holds(odds int) bool { return len(t.better) >= odds*len(t.worse) }
+// holds reports whether a rule's gains outweigh its harm.
+func (t *trial) holds(c *candidate) bool {
+	if move, ok := c.rule.(*rules.Move); ok && strings.Contains(move.From, dirHole) {
+		return len(t.better) >= longOdds*len(t.worse)
+	}
+	return len(t.better) >= odds*len(t.worse) || len(t.better) > len(t.worse) && t.isSafe(c)
+}
+
+// isSafe reports whether the maintainers did as a rule does far more often than
+// it does harm, whether or not the engine needed it there.
+func (t *trial) isSafe(c *candidate) bool {
+	return c.isWellSeen() && max(len(c.seen), len(t.better)) >= longOdds*len(t.worse)
+}
 
 func replayAll(ctx context.Context, progress parallel.Progress, set *rules.Set, samples []*sample) ([]state, error) {
 	return parallel.Map(ctx, progress, "Replaying", samples, func(s *sample) (state, error) {

@@ -97,16 +97,22 @@ func (d *document) bag(i int) []uint32 {
 		d.bags, d.sketches = make([][]uint32, len(d.lines)), make([]sketch, len(d.lines))
 	}
 	if d.bags[i] == nil {
-		bag, hash := []uint32{}, fnv.New32a()
-		for _, token := range text.Lex(text.Plain, d.lines[i]) {
-			hash.Reset()
-			_, _ = hash.Write([]byte(token.Text))
-			if bag = append(bag, hash.Sum32()); token.Kind == text.Word {
-				bag = append(bag, hash.Sum32(), hash.Sum32())
+		line, bag := text.Trim(d.lines[i]), make([]uint32, 0, 128) // on the stack
+		for at := 0; at < len(line); {
+			start, isWord := at, text.IsWordByte(line[at])
+			for at++; isWord && at < len(line) && text.IsWordByte(line[at]); {
+				at++
+			}
+			hash := fnv.New32a()
+			_, _ = hash.Write([]byte(line[start:at]))
+			if isWord {
+				bag = append(bag, hash.Sum32(), hash.Sum32(), hash.Sum32())
+			} else if !text.IsBlank(line[start:at]) {
+				bag = append(bag, hash.Sum32())
 			}
 		}
 		slices.Sort(bag)
-		d.bags[i], d.sketches[i] = bag, sketchOf(bag)
+		d.bags[i], d.sketches[i] = append([]uint32{}, bag...), sketchOf(bag)
 	}
 	return d.bags[i]
 }
