@@ -34,7 +34,7 @@ func addHistoryFlags(cmd *cobra.Command, options *workflow.HistoryOptions, what 
 		options.Until = day.AddDate(0, 0, 1)
 		return err
 	})
-	flags.UintVar(&options.Limit, "limit", options.Limit, "take only the newest `N` "+what+"; 0 takes all")
+	flags.UintVar(&options.Limit, "limit", 0, "take only the newest `N` "+what+"; 0 takes all")
 }
 
 func parseDate(date string) (time.Time, error) {

@@ -9,12 +9,8 @@ import (
 	"backport/internal/workflow"
 )
 
-// learnLimit is how many backports are learned from unless the user says. The
-// newest show best how the branches differ today.
-const learnLimit = 2000
-
 func newRulesLearn() *cobra.Command {
-	options := workflow.HistoryOptions{Limit: learnLimit}
+	var options workflow.HistoryOptions
 	var output string
 	cmd := &cobra.Command{
 		Use:   "learn",
@@ -22,7 +18,8 @@ func newRulesLearn() *cobra.Command {
 		Long: `Print a rule file with the moves, rewrites, drops and warnings that make the
 target's past backports come out better when they are replayed. The file stands
 alone, unless --target or --rules names rules to build on. With --onto, no later
-backport is seen.`,
+backport is seen. Without --limit, it takes the newest 900 to 4,500 backports:
+fewer, the more of them depart from their fixes.`,
 		Example: `  backport rules learn --upstream ../upstream -o .backport/learned.toml
   backport rules learn --upstream . --upstream-rev main --onto stable > stable.toml`,
 		Args: arguments(0, 0),
@@ -33,7 +30,7 @@ backport is seen.`,
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		var learned *workflow.Learned
 		if err := runLong(cmd, &options, func(ctx context.Context) (err error) {
-			learned, err = workflow.Learn(ctx, options)
+			learned, err = workflow.Learn(ctx, options, !cmd.Flags().Changed("limit"))
 			return err
 		}); err != nil {
 			return err

@@ -3,6 +3,7 @@
 package learn
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,7 +17,8 @@ import (
 
 // A Request says what to learn from.
 type Request struct {
-	Cases []replay.Case
+	Cases []replay.Case // newest first
+	Quick bool          // read only as many as can be learned from in about a minute
 	// Read returns a case and the backport's own patch, both with whole files. It
 	// should refuse one in which either commit changes more than MaxFiles.
 	Read func(replay.Case) (*replay.Stage, *patch.Patch, error)
@@ -29,6 +31,7 @@ type Request struct {
 type Result struct {
 	Rules     []rules.Rule // each with its counts in its Comment
 	Backports int          // how many were learned from
+	Oldest    replay.Case  // the last that was read
 }
 
 // A learner holds the rules so far, and how each backport fares under them.
@@ -57,7 +60,7 @@ func Learn(ctx context.Context, request Request) (*Result, error) {
 			return nil, err
 		}
 	}
-	return &Result{l.adopted, len(l.samples)}, nil
+	return &Result{l.adopted, len(l.samples), l.Cases[len(l.Cases)-1]}, nil
 }
 
 func (l *learner) step(name string, propose func([]*sample) []*candidate) func(context.Context) error {
@@ -87,43 +90,67 @@ func (l *learner) renameAbsent(ctx context.Context) error {
 	return l.refresh(ctx, l.Progress, stale)
 }
 
-// read loads and replays every case. It leaves out those that cannot be read,
+// What reading a case counts for. One that departs from its fix is replayed
+// again and again; one that repeats it is seldom replayed at all.
+const (
+	repeatCost    = 1
+	departureCost = 5
+	quickBudget   = 4500
+)
+
+// read loads and replays the cases. It leaves out those that cannot be read,
 // and bulk changes, which cost much and say little of ordinary fixes.
 func (l *learner) read(ctx context.Context) error {
 	set, err := l.load(nil)
 	if err != nil {
 		return err
 	}
-	type reading struct {
-		*sample
-		err error
-	}
-	readings, err := parallel.Map(ctx, l.Progress, "Replaying", l.Cases, func(c replay.Case) (reading, error) {
-		stage, backport, err := l.Read(c)
-		if err == nil && isBulk(stage.Fix) {
-			err = ErrBulk
-		}
+	var skipped error
+	done, spent := 0, 0
+	for cases := range slices.Chunk(l.Cases, 100) {
+		progress := func(stage string, n, _ int) { l.Progress.Report(stage, done+n, len(l.Cases)) }
+		readings, err := parallel.Map(ctx, progress, "Replaying", cases, func(c replay.Case) (r reading, _ error) {
+			r.sample, r.err = l.readCase(c, set)
+			return r, nil
+		})
 		if err != nil {
-			return reading{err: err}, nil //nolint:nilerr // one case is no reason to stop
+			return err
 		}
-		s := newSample(c.Name, stage, backport)
-		if !s.state.assumed {
-			s.state, err = s.replay(set)
+		for _, r := range readings {
+			if skipped = cmp.Or(skipped, r.err); r.err == nil {
+				l.samples = append(l.samples, r.sample)
+				spent += map[bool]int{true: repeatCost, false: departureCost}[r.sample.state.assumed]
+			}
 		}
-		return reading{s, err}, nil
-	})
-	if err != nil {
-		return err
-	}
-	for _, r := range readings {
-		if r.err == nil {
-			l.samples = append(l.samples, r.sample)
+		if done += len(cases); l.Quick && spent >= quickBudget {
+			break
 		}
 	}
-	if len(l.samples) == 0 {
-		return fmt.Errorf("no backport can be learned from; the newest, %s: %w", l.Cases[0].Name, readings[0].err)
+	if l.Cases = l.Cases[:done]; len(l.samples) == 0 {
+		return fmt.Errorf("no backport can be learned from; the newest, %s: %w", l.Cases[0].Name, skipped)
 	}
 	return nil
+}
+
+// A reading is a sample, or why a case gives none.
+type reading struct {
+	sample *sample
+	err    error
+}
+
+func (l *learner) readCase(c replay.Case, set *rules.Set) (*sample, error) {
+	stage, backport, err := l.Read(c)
+	if err != nil {
+		return nil, err
+	}
+	if isBulk(stage.Fix) {
+		return nil, ErrBulk
+	}
+	s := newSample(c.Name, stage, backport)
+	if !s.state.assumed {
+		s.state, err = s.replay(set)
+	}
+	return s, err
 }
 
 // The size past which a commit is a bulk change.

@@ -22,8 +22,8 @@ type Learned struct {
 
 // Learn finds rules in the target's past backports. They build on the rules
 // that the options name, never on detected ones or the tree's own, so that the
-// file stands alone.
-func Learn(ctx context.Context, options HistoryOptions) (*Learned, error) {
+// file stands alone. With quick, older backports may be left out.
+func Learn(ctx context.Context, options HistoryOptions, quick bool) (*Learned, error) {
 	t, err := openBranches(options.Options)
 	if err != nil {
 		return nil, err
@@ -39,6 +39,7 @@ func Learn(ctx context.Context, options HistoryOptions) (*Learned, error) {
 	}
 	result, err := learn.Learn(ctx, learn.Request{
 		Cases: cases,
+		Quick: quick,
 		Read:  t.readLesson,
 		Load: func(learned rules.Source) (*rules.Set, error) {
 			return rules.Load(options.Target, append(slices.Clip(given), learned)...)
@@ -49,7 +50,7 @@ func Learn(ctx context.Context, options HistoryOptions) (*Learned, error) {
 		return nil, err
 	}
 	file, err := rules.Format("", result.Rules...)
-	header := fmt.Sprintf(learnedHeader, cases[len(cases)-1].Time.UTC().Format(time.DateOnly), cases[0].Time.UTC().Format(time.DateOnly), cases[0].Backport)
+	header := fmt.Sprintf(learnedHeader, result.Oldest.Time.UTC().Format(time.DateOnly), cases[0].Time.UTC().Format(time.DateOnly), cases[0].Backport)
 	return &Learned{result, append([]byte(header), file...)}, err
 }
 
