@@ -65,9 +65,9 @@ func TestQuestionsAboutPaths(t *testing.T) {
 	const script = "common/autoconf/generated-configure.sh"
 	for name, holds := range map[string]bool{
 		"an absent test is dropped in 8u": eight.DropFor("jdk/test/A.java", FileAbsent) != nil,
-		"but not in any project":          general.DropFor("test/A.java", FileAbsent) == nil,
-		"nor absent source":               eight.DropFor("jdk/src/A.java", FileAbsent) == nil,
-		"nor a test's absent code":        eight.DropFor("jdk/test/A.java", ContextAbsent) == nil,
+		"and in any project":              general.DropFor("test/A.java", FileAbsent) != nil,
+		"absent source only in OpenJDK":   eight.DropFor("jdk/src/A.java", FileAbsent) != nil && general.DropFor("src/A.java", FileAbsent) == nil,
+		"and so a test's absent code":     eight.DropFor("jdk/test/A.java", ContextAbsent) != nil && general.DropFor("test/A.java", ContextAbsent) == nil,
 		"an absent list entry is dropped": eight.DropFor("jdk/test/ProblemList.txt", ContextAbsent) != nil,
 		"module-info is dropped":          eight.DropFor("jdk/src/share/classes/module-info.java", Always) != nil,
 		"m4 files generate the script":    len(eight.GeneratedFrom("common/autoconf/flags.m4")) == 1,

@@ -159,6 +159,16 @@ func (u *unit) resolve(name string) string {
 	return ""
 }
 
+// packageIn returns the package that a file declares.
+func (l Linker) packageIn(file string) string {
+	for line := range strings.Lines(l.Tree.Content(file)) {
+		if pkg, ok := declaredPackage(line); ok {
+			return pkg
+		}
+	}
+	return ""
+}
+
 // A home is a source file that could stand for a missing class.
 type home struct {
 	class, root string
@@ -167,13 +177,7 @@ type home struct {
 // homes returns the classes of the tree that have the same simple name.
 func (u *unit) homes(class string) (homes []home) {
 	for _, file := range u.Tree.Named(simpleName(class) + ".java") {
-		found := home{class: simpleName(class)}
-		for line := range strings.Lines(u.Tree.Content(file)) {
-			if pkg, ok := declaredPackage(line); ok {
-				found.class = pkg + "." + found.class
-				break
-			}
-		}
+		found := home{class: strings.TrimPrefix(u.packageIn(file)+"."+simpleName(class), ".")}
 		var inPlace bool
 		if found.root, inPlace = rootOf(file, packageOf(found.class)); inPlace {
 			homes = append(homes, found)

@@ -110,17 +110,23 @@ func (u *unit) hasPackage(pkg string) bool {
 	})
 }
 
-// correctOwnPackage makes an added package clause agree with the files beside it.
+// correctOwnPackage makes an added package clause agree with the file's place.
 func (u *unit) correctOwnPackage(fixes map[int]Fix) {
 	line := slices.IndexFunc(u.Lines, func(line string) bool { _, ok := declaredPackage(line); return ok })
-	if _, inPlace := rootOf(u.Path, u.pkg); line < 0 || !u.Added[line] || inPlace {
+	if _, inPlace := rootOf(u.Path, u.pkg); line < 0 || !u.Added[line] || inPlace || u.test != nil {
 		return
 	}
 	dirs := strings.Split(path.Dir(u.Path), "/")
-	pkg := strings.Join(dirs[max(len(dirs)-strings.Count(u.pkg, ".")-1, 0):], ".")
-	if differingElement(pkg+".X", u.pkg+".X") >= 0 && u.test == nil {
-		fixes[line] = Fix{Line: line, Text: strings.Replace(u.Lines[line], u.pkg, pkg, 1), Why: "the file is in another package here",
-			Look: u.poll(u.Path, [][]string{{"package " + pkg + ";"}}) < 0}
+	pkg, sure := strings.Join(dirs[max(len(dirs)-strings.Count(u.pkg, ".")-1, 0):], "."), false
+	fits := differingElement(pkg+".X", u.pkg+".X") >= 0
+	siblings := u.Tree.List(path.Dir(u.Path))
+	if at := slices.IndexFunc(siblings, func(name string) bool { return path.Ext(name) == ".java" && !u.Tree.Touched(name) }); at >= 0 {
+		custom := u.packageIn(siblings[at])
+		_, inPlace := rootOf(u.Path, custom)
+		pkg, sure, fits = custom, fits && custom == pkg, inPlace && custom != ""
+	}
+	if fits {
+		fixes[line] = Fix{Line: line, Text: strings.Replace(u.Lines[line], u.pkg, pkg, 1), Why: "the file is in another package here", Look: !sure}
 	}
 }
 

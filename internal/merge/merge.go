@@ -66,6 +66,7 @@ type Note struct {
 const (
 	KindContext    = "context"
 	KindCopyright  = "copyright"
+	KindDuplicate  = "duplicate"
 	KindElement    = "element"
 	KindImports    = "imports"
 	KindInsertion  = "insertion"
@@ -109,6 +110,7 @@ func Hunks(request Request) []Result {
 type merger struct {
 	Request
 	target  *document
+	exact   bool // the target is upstream's old file
 	hunks   []*hunk
 	whole   *alignment // of upstream's whole old file, where that is known and differs
 	inverse []int      // of whole.pairs, made on first use

@@ -45,10 +45,12 @@ func (m *merger) placeAsStated() []*site {
 		doubtful = doubtful || h.old.len() == 0 && m.target.len() > 0 || h.closesFile() && end < m.target.len() ||
 			h.new.len() > h.old.len() && m.holds(h.new, start) || m.section(h, start) < 0
 	}
-	if whole := m.File.Whole; whole != nil {
-		doubtful = whole.Old != m.Target
+	if m.File.Whole != nil {
+		m.exact, doubtful = m.File.Whole.Old == m.Target, true
+	} else {
+		m.exact = patch.BlobMatches(m.File.OldID, m.Target)
 	}
-	if doubtful && !patch.BlobMatches(m.File.OldID, m.Target) {
+	if doubtful && !m.exact {
 		return nil
 	}
 	return sites
@@ -76,7 +78,7 @@ func (m *merger) choices(h *hunk) []*site {
 			s.doubt = "little of the hunk's context is here"
 		}
 	}
-	return shortlist(h, sites)
+	return m.shortlist(h, sites)
 }
 
 // byLineNumber places an insertion that has no context at all.
@@ -95,7 +97,7 @@ func (m *merger) byLineNumber(h *hunk) []*site {
 
 // credible reports whether enough of the hunk is at s to call it a place.
 func (m *merger) credible(h *hunk, s *site) bool {
-	return s.present || s.fit >= minFit || m.pinned(h, s)
+	return s.fit >= minFit || !s.present && m.pinned(h, s)
 }
 
 // pinned reports whether the hunk removes a line that is at s and nowhere
@@ -111,25 +113,36 @@ func (m *merger) pinned(h *hunk, s *site) bool {
 
 // shortlist keeps the places within reach of the best. Where the old and the
 // new side both fit one place, it keeps the side that explains it better.
-func shortlist(h *hunk, sites []*site) []*site {
-	// rank prefers a whole side, then one at its stated line, then the longer.
-	rank := func(s *site) []int {
-		stated := 0
-		if !s.present && s.extent.Start == h.OldIndex() || s.present && s.extent.Start == h.NewStart-1 {
-			stated = 1
+func (m *merger) shortlist(h *hunk, sites []*site) []*site {
+	// Of two sides that both fit whole, one at its stated line is the better.
+	// Otherwise it is the one that accounts for more of the target.
+	beats := func(a, b *site) bool {
+		if stated := h.isStated(a); a.fit == 100 && b.fit == 100 && stated != h.isStated(b) {
+			return stated
 		}
-		return []int{s.fit, stated, s.base.len()}
+		if a.fit == 100 && a.present && b.fit < 100 {
+			return true
+		}
+		return (b.fit < 100 || !b.present || a.fit == 100) && m.found(a) > m.found(b) || m.found(a) == m.found(b) && a.present && b.fit < 100
 	}
 	var kept []*site
 	best := 0
 	for _, s := range sites {
 		if !slices.ContainsFunc(sites, func(other *site) bool {
-			return other.present != s.present && s.overlaps(other) && slices.Compare(rank(other), rank(s)) > 0
+			return other.present != s.present && s.overlaps(other) && beats(other, s)
 		}) {
 			kept, best = append(kept, s), max(best, s.score)
 		}
 	}
 	return slices.DeleteFunc(kept, func(s *site) bool { return s.score < best-outOfReach })
+}
+
+// isStated reports whether s is at the line that the hunk gives for its side.
+func (h *hunk) isStated(s *site) bool {
+	if s.present {
+		return s.extent.Start == h.NewStart-1
+	}
+	return s.start() == h.OldIndex()
 }
 
 // choicesInWhole takes the place from the alignment of the whole files. If
@@ -154,8 +167,8 @@ func (m *merger) choicesInWhole(h *hunk) []*site {
 	var sites []*site
 	for _, s := range m.search(h) {
 		near := aligned != nil && s.overlaps(aligned)
-		if near && s.fit == 100 && (s.present || aligned.fit < 100) || !near && s.fit >= sureFit && (aligned == nil || s.fit >= aligned.fit+outOfReach) {
-			if !taken(s) {
+		if near && (s.present || s.fit == 100 && aligned.fit < 100) || !near && s.fit >= sureFit && (aligned == nil || s.fit >= aligned.fit+outOfReach) {
+			if !taken(s) || near && s.present && m.gained(h) {
 				s.score = s.fit
 				sites = append(sites, s)
 			}
@@ -168,7 +181,17 @@ func (m *merger) choicesInWhole(h *hunk) []*site {
 		}
 		sites = append(sites, aligned)
 	}
-	return shortlist(h, sites)
+	return m.shortlist(h, sites)
+}
+
+// gained reports whether the target has some line that the hunk adds more often
+// than upstream's old file does.
+func (m *merger) gained(h *hunk) bool {
+	return slices.ContainsFunc(h.changes, func(change text.Edit) bool {
+		return slices.ContainsFunc(h.new.keysOf(change.New), func(key string) bool {
+			return text.IsTelling(key) && len(m.target.find(key)) > len(m.whole.base.find(key))
+		})
+	})
 }
 
 // origins returns, for each line of the target, its line in upstream's file.
@@ -208,7 +231,7 @@ func (m *merger) siteInWhole(own text.Span) *site {
 			score += m.gain(whole.base, i, whole.pairs[i], weight)
 		}
 	}
-	s := &site{lead: own.Start - span.Start, extent: extent, fit: 100, rival: unpaired}
+	s := &site{lead: own.Start - span.Start, size: own.Len(), extent: extent, fit: 100, rival: unpaired}
 	s.alignment = alignment{newDocument(m.Language, whole.base.slice(span)), whole.pairs[span.Start:span.End]}
 	if total > 0 {
 		s.fit = 100 * score / total

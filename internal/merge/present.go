@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"fmt"
 	"slices"
 
 	"backport/internal/text"
@@ -143,4 +144,34 @@ func (c *clash) repeats(span text.Span) bool {
 		delete(fresh, key)
 	}
 	return slices.ContainsFunc(c.target.keysOf(span), func(key string) bool { return fresh[key] })
+}
+
+// duplicated asks for a look if a resolution inserts a block that the target
+// has elsewhere, and upstream's old file is not known to have had.
+func (c *clash) duplicated(r *resolution) []Note {
+	if len(r.splices) != 1 || r.splices[0].At.Len() > 0 || c.exact {
+		return nil
+	}
+	lines := r.splices[0].Lines
+	for len(lines) > 0 && text.IsBlank(lines[0]) {
+		lines = lines[1:]
+	}
+	for len(lines) > 0 && text.IsBlank(lines[len(lines)-1]) {
+		lines = lines[:len(lines)-1]
+	}
+	block, least := newDocument(c.Language, lines), 5
+	if c.whole != nil {
+		least = 3
+	}
+	if len(slices.DeleteFunc(block.keysOf(block.all()), func(key string) bool { return !text.IsTelling(key) })) < least {
+		return nil
+	}
+	moved := slices.ContainsFunc(c.hunks, func(h *hunk) bool { return containsRun(h.old.keysOf(h.old.all()), block.keys) })
+	for _, s := range c.exactly(block, c.at.Start) {
+		if !moved && (c.whole == nil || len(c.whole.base.find(block.key(block.len()/2))) < len(c.target.find(block.key(block.len()/2)))) {
+			text := fmt.Sprintf("the target has these same lines at its line %d; the fix may be there already", s.extent.Start+1)
+			return []Note{{Kind: KindDuplicate, Line: r.splices[0].At.Start, Text: text, Look: true}}
+		}
+	}
+	return nil
 }

@@ -18,7 +18,7 @@ var placeless = []resolver{mergeCopyright, mergeImports, mergeWordSet, mergeList
 // inPlace are the merges for a clash with a place, the safest first.
 var inPlace = []resolver{
 	takeUntouched, keepPresent, completePartial, narrowly(takeUntouched), narrowly(takeRespelled),
-	insertInDrift, narrowly(mergeTokens), narrowly(removeDrifted),
+	insertInDrift, narrowly(mergeTokens), narrowly(mergeLineByLine), narrowly(removeDrifted),
 }
 
 // narrowly applies a resolver to the clash without the drift that touches it.
@@ -88,7 +88,7 @@ func (m *merger) mergeHunk(h *hunk, s *site) Result {
 		if r == nil {
 			return m.fail(c, s)
 		}
-		result.Splices, result.Notes = append(result.Splices, r.splices...), append(result.Notes, r.notes...)
+		result.Splices, result.Notes = append(result.Splices, r.splices...), slices.Concat(result.Notes, r.notes, c.duplicated(r))
 		usedPlace = usedPlace || placed != nil && len(r.splices) > 0 && !slices.ContainsFunc(r.notes, isPlaceless)
 		if r.unlisted {
 			result.State = Unlisted
@@ -121,7 +121,7 @@ func isPlaceless(n Note) bool {
 
 // present reports a hunk whose new side the target has.
 func (m *merger) present(h *hunk, s *site) Result {
-	result := Result{State: Present, Line: s.extent.Start + h.core().New.Start}
+	result := Result{State: Present, Line: max(s.start()+h.core().New.Start, 0)}
 	if m.Language.IndentMatters() {
 		c := &clash{merger: m, hunk: h, site: s}
 		if _, consistent := c.indents(s.base.all()); !consistent {

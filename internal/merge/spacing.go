@@ -29,7 +29,7 @@ func (c *clash) withEndings(at text.Span, lines []string) []string {
 func (c *clash) indents(span text.Span) (table map[string]string, consistent bool) {
 	table, consistent = map[string]string{}, true
 	for i := max(span.Start, 0); i < min(span.End, c.site.base.len()); i++ {
-		if line := c.site.base.lines[i]; c.site.pairs[i] != unpaired && !text.IsBlank(line) {
+		if line := c.site.base.lines[i]; !text.IsBlank(line) && (c.equal(c.site.alignment, i) || c.site.pairs[i] != unpaired && c.span.Start <= i && i < c.span.End) {
 			from, to := text.Indent(line), text.Indent(c.target.lines[c.site.pairs[i]])
 			for knownFrom, knownTo := range table {
 				consistent = consistent && sign(len(from)-len(knownFrom)) == sign(len(to)-len(knownTo))
@@ -44,11 +44,14 @@ func (c *clash) indents(span text.Span) (table map[string]string, consistent boo
 
 func sign(n int) int { return min(max(n, -1), 1) }
 
-// near returns the clash's lines with the nearest paired line that is not
-// blank on each side.
+// near returns the lines that show how the target indents the clash: its own,
+// if they can, or else also the nearest equal line on each side.
 func (c *clash) near() text.Span {
 	span := c.span
-	usable := func(i int) bool { return c.site.pairs[i] != unpaired && !text.IsBlank(c.site.base.lines[i]) }
+	if own, _ := c.indents(span); len(own) > 0 && !c.sameLines(c.removed(), c.added()) {
+		return span
+	}
+	usable := func(i int) bool { return c.equal(c.site.alignment, i) && !text.IsBlank(c.site.base.lines[i]) }
 	for span.Start--; span.Start > 0 && !usable(span.Start); {
 		span.Start--
 	}
@@ -72,9 +75,6 @@ func (c *clash) reindent(lines []string) ([]string, []Note) {
 		return lines, nil
 	}
 	table, consistent := c.indents(c.near())
-	if !consistent && !c.sameLines(c.removed(), c.added()) {
-		table, consistent = c.indents(c.span)
-	}
 	shifted := false
 	for from, to := range table {
 		shifted = shifted || from != to

@@ -1,22 +1,16 @@
 package port
 
 import (
-	"fmt"
-	"path"
 	"slices"
 	"strings"
 
 	"backport/internal/merge"
-	"backport/internal/text"
 	"backport/patch"
 	"backport/rules"
 )
 
 // modify edits each file that stands for the entry.
 func (p *porter) modify(e *entry) {
-	if len(e.places) == 0 {
-		p.absent(e)
-	}
 	for _, at := range e.places {
 		p.edit(e, at)
 	}
@@ -56,7 +50,7 @@ func (p *porter) editText(e *entry, at place) {
 	var edits []edit
 	var added []*Result
 	for i, hunk := range merged {
-		if p.elsewhere(e, at, i, hunk) {
+		if hunk.State == merge.Absent && len(e.places) == 1 && p.elsewhere(e, at.path, i) {
 			continue
 		}
 		result := p.settle(e, at, i+1, hunk)
@@ -126,7 +120,7 @@ func (p *porter) settle(e *entry, at place, number int, hunk merge.Result) *Resu
 	}
 	if hunk.State == merge.Absent || hunk.State == merge.Unlisted {
 		if drop := p.Rules.DropFor(at.path, rules.ContextAbsent); drop != nil {
-			p.drop(result, drop, reason)
+			p.drop(result, drop)
 		}
 	}
 	return result
@@ -148,52 +142,4 @@ func (r *Result) note(note Note, look bool) {
 			r.Reason = "rule " + note.Rule
 		}
 	}
-}
-
-// elsewhere tries a hunk whose code its file lacks on that file's relatives,
-// and reports whether exactly one of them took it.
-func (p *porter) elsewhere(e *entry, at place, index int, hunk merge.Result) bool {
-	alone := &patch.File{OldPath: e.OldPath, Hunks: e.Hunks[index : index+1]}
-	evidence := newEvidence(alone)
-	if hunk.State != merge.Absent || len(e.places) > 1 || len(evidence.old) < 2 || p.Rules.IsTest(at.path) {
-		return false
-	}
-	var home string
-	var found merge.Result
-	for _, name := range p.relatives(at.path) {
-		content := p.files.Content(name)
-		if evidence.in(content) < 60 {
-			continue
-		}
-		trial := p.merge(alone, newDraft(name, content))[0]
-		if trial.Failure != nil || slices.ContainsFunc(trial.Notes, func(n merge.Note) bool { return n.Kind == merge.KindPlacement }) {
-			continue
-		}
-		if home != "" {
-			return false
-		}
-		home, found = name, trial
-	}
-	if home == "" || p.claimed[home] && found.State == merge.Present {
-		return false
-	}
-	doubt := fmt.Sprintf("upstream has this code in %s", path.Base(e.OldPath))
-	result, d := p.settle(e, place{home, viaContent, doubt}, index+1, found), p.draftOf(home)
-	d.results = append(d.results, result)
-	p.stageDraft(d, p.editsFor(d, found, result))
-	return true
-}
-
-// relatives returns the files beside name that code tends to move between:
-// those with much of its name, such as a header and its source.
-func (p *porter) relatives(name string) []string {
-	stem := func(name string) string {
-		stem, _, _ := strings.Cut(strings.ToLower(path.Base(name)), ".")
-		return stem
-	}
-	return slices.DeleteFunc(p.files.List(path.Dir(name)), func(other string) bool {
-		a, b := stem(name), stem(other)
-		return other == name || text.LanguageOf(other) != text.LanguageOf(name) || min(len(a), len(b)) < 2 ||
-			!strings.Contains(a, b) && !strings.Contains(b, a) && !strings.HasSuffix(a, b[max(len(b)-10, 0):])
-	})
 }

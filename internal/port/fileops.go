@@ -108,7 +108,7 @@ func (p *porter) delete(e *entry) {
 		existing := p.files.Content(at.path)
 		same := patch.BlobMatches(e.OldID, existing) || e.Binary == nil && p.isPorted(at.path, e.Content(), existing)
 		evidence := newEvidence(e.File)
-		if !same && !evidence.isThin() && evidence.in(existing) < 50 {
+		if !same && at.via == viaSuffix && !evidence.isThin() && evidence.in(existing) < 50 {
 			p.record(e, at, 0, Rejected, "upstream deletes this file, but its content here is mostly different")
 			continue
 		}
@@ -179,7 +179,9 @@ func (p *porter) move(e *entry) {
 			p.recordAll(e, to, Rejected, reason)
 			return
 		}
-		to.doubt = e.places[0].doubt
+		if to.doubt = e.places[0].doubt; e.MayBeCopy {
+			to.doubt = "the patch does not say whether this is a rename or a copy; " + e.places[0].path + " is deleted"
+		}
 		p.record(e, to, 0, Applied, verb+" from "+e.places[0].path)
 		p.files.write(to.path, e.origin)
 	}

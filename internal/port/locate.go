@@ -224,7 +224,8 @@ func (p *porter) byContent(e *entry) []place {
 // with the most similar names if there are many.
 func (p *porter) neighbours(name string) []string {
 	others := slices.DeleteFunc(p.files.List(path.Dir(name)), func(other string) bool {
-		return p.claimed[other] || path.Ext(other) != path.Ext(name)
+		isTemplate := strings.HasPrefix(name, other+".") || strings.HasPrefix(other, name+".")
+		return p.claimed[other] || path.Ext(other) != path.Ext(name) && !isTemplate
 	})
 	at, _ := slices.BinarySearch(others, name)
 	start := max(min(at-maxNeighbours/2, len(others)-maxNeighbours), 0)

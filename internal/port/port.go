@@ -123,6 +123,11 @@ func portFix(request Request, files *stage, fix *patch.Patch) []*Result {
 			}
 		}
 	}
+	for _, e := range pending {
+		if e.Op == patch.Modify && len(e.places) == 0 {
+			p.absent(e)
+		}
+	}
 	p.finish()
 	slices.SortStableFunc(p.results, func(a, b *Result) int { return a.File - b.File })
 	return p.results

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"backport/internal/merge"
 	"backport/internal/tree"
 	"backport/patch"
 	"backport/rules"
@@ -32,7 +31,7 @@ func (p *porter) refuse(e *entry) bool {
 		}
 	}
 	if drop := p.Rules.DropFor(at.path, rules.Always); drop != nil {
-		p.dropAll(e, at, drop, "never ported")
+		p.dropAll(p.recordAll(e, at, Dropped, "never ported"), drop)
 		return true
 	}
 	return false
@@ -88,71 +87,4 @@ func (p *porter) obstacle(name string) string {
 		return name + " is a directory"
 	}
 	return ""
-}
-
-// dropAll drops a whole entry by a rule.
-func (p *porter) dropAll(e *entry, at place, drop *rules.Drop, cause string) {
-	for i, result := range p.recordAll(e, at, Dropped, "") {
-		p.drop(result, drop, cause)
-		if i > 0 {
-			result.Warnings = nil // one look serves the file
-		}
-	}
-}
-
-// drop turns a result into a dropped one. Leaving out source code, or a part
-// of a test that the target has, always asks for a look.
-func (p *porter) drop(result *Result, drop *rules.Drop, cause string) {
-	result.Outcome, result.Rule, result.Reason = Dropped, drop.Name, cause
-	if drop.Why != "" {
-		result.Reason += ": " + drop.Why
-	}
-	if result.Conflict != nil && !p.Rules.IsList(result.Path) || !p.isTestOrList(result) {
-		result.Warnings = append(result.Warnings, Note{
-			Kind: KindDrop, Rule: drop.Name, Line: result.Line, Text: "this code is left out; check that the fix is whole without it",
-		})
-	}
-}
-
-// doubtDrops takes back the drops of source code that leave nothing of the fix
-// but its trimmings. The target may well have that code in another form.
-func (p *porter) doubtDrops() {
-	carries := func(r *Result, tests bool) bool {
-		onlyYears := len(r.Notes) > 0 && !slices.ContainsFunc(r.Notes, func(n Note) bool { return n.Kind != merge.KindCopyright })
-		return r.Outcome != Dropped && r.Outcome != Rejected && !onlyYears && (tests || !p.isTestOrList(r))
-	}
-	for _, r := range p.results {
-		isAbsent := func(drop *rules.Drop) bool { return drop.Name == r.Rule && drop.When != rules.Always }
-		if r.Outcome == Dropped && slices.ContainsFunc(p.Rules.Drops, isAbsent) && !p.Rules.IsList(r.Path) &&
-			!slices.ContainsFunc(p.results, func(other *Result) bool { return carries(other, p.isTestOrList(r)) }) {
-			r.Outcome, r.Rule, r.Warnings = Rejected, "", nil
-		}
-	}
-}
-
-func (p *porter) isTestOrList(r *Result) bool {
-	return p.Rules.IsList(r.Path) || p.Rules.IsTest(r.Path) || p.Rules.IsTest(r.Source)
-}
-
-// absent settles an entry whose file the target lacks.
-func (p *porter) absent(e *entry) {
-	at := p.newPlace(e.Path(), true)
-	at.doubt = ""
-	cause := p.targetName() + " has no such file"
-	if drop := p.Rules.DropFor(at.path, rules.FileAbsent); drop != nil && e.doubt == "" {
-		p.dropAll(e, at, drop, cause)
-		return
-	}
-	if e.doubt != "" {
-		cause = e.doubt
-	}
-	p.recordAll(e, at, Rejected, cause)
-}
-
-// alreadyApplied settles a result that changes nothing, unless the user has
-// disabled the rule that allows it.
-func (p *porter) alreadyApplied(result *Result) {
-	if p.Rules.DropFor(result.Path, rules.AlreadyApplied) == nil {
-		result.Outcome, result.Reason = Rejected, result.Reason+", and no rule allows skipping it"
-	}
 }

@@ -1,0 +1,66 @@
+package merge
+
+import (
+	"slices"
+
+	"backport/internal/text"
+)
+
+// mergeLineByLine merges a change that edits each of a run of lines a little,
+// as a rename does, when the target has only some of those lines, or more. Each
+// edit goes to its own line; those of lines that the target lacks are left out.
+func mergeLineByLine(c *clash) *resolution {
+	core := c.coreSpan()
+	removed, added := newDocument(c.Language, c.removed()), newDocument(c.Language, c.added())
+	if len(c.changes) > 1 || removed.len() < 2 || c.span != core || c.Language.IndentMatters() && !c.indentsAgree() {
+		return nil
+	}
+	edited := alignment{removed, slices.Repeat([]int{unpaired}, removed.len())}
+	(&merger{Request: c.Request, target: added}).alignBetween(edited, removed.all(), added.all())
+	if paired := len(slices.DeleteFunc(slices.Clone(edited.pairs), func(j int) bool { return j == unpaired })); paired < added.len() {
+		return nil
+	}
+	r, missing := &resolution{}, 0
+	for i, j := range edited.pairs {
+		var theirs []string
+		if j != unpaired {
+			theirs = added.lines[j : j+1]
+		}
+		line := c.site.pairs[core.Start+i]
+		switch {
+		case line == unpaired && !c.gapIsEmpty(core.Start+i):
+			return nil
+		case line == unpaired:
+			missing++
+		case c.equal(c.site.alignment, core.Start+i) || theirs == nil:
+			r.add(c.replace(oneLine(line), theirs))
+		default:
+			merged, ok := weave(removed.lines[i], c.target.lines[line], theirs[0])
+			if !ok {
+				return nil
+			}
+			r.add(c.write(oneLine(line), []string{merged}))
+		}
+	}
+	note := Note{Kind: KindTokens, Line: c.at.Start, Look: true, Text: "both sides changed these lines; merged line by line"}
+	if missing > 0 {
+		note.Text += ", leaving out the edits of lines that the target lacks"
+	}
+	if r.notes = append(r.notes, note); 2*missing > removed.len() || added.len() == 0 {
+		return nil
+	}
+	return r
+}
+
+// gapIsEmpty reports whether the target has nothing in place of the site's
+// unpaired line i.
+func (c *clash) gapIsEmpty(i int) bool {
+	gap := c.at
+	if before, ok := c.site.alignment.extent(text.Span{Start: c.span.Start, End: i}); ok {
+		gap.Start = before.End
+	}
+	if after, ok := c.site.alignment.extent(text.Span{Start: i, End: c.span.End}); ok {
+		gap.End = after.Start
+	}
+	return len(filled(c.target.slice(gap))) == 0
+}

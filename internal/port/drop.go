@@ -1,0 +1,84 @@
+package port
+
+import (
+	"slices"
+
+	"backport/internal/merge"
+	"backport/patch"
+	"backport/rules"
+)
+
+// dropAll drops one file's results by a rule.
+func (p *porter) dropAll(results []*Result, drop *rules.Drop) {
+	for i, result := range results {
+		p.drop(result, drop)
+		if i > 0 {
+			result.Warnings = nil // one look serves the file
+		}
+	}
+}
+
+// drop turns a result into a dropped one. Leaving out source code, or a part
+// of a test that the target has, always asks for a look.
+func (p *porter) drop(result *Result, drop *rules.Drop) {
+	result.Outcome, result.Rule = Dropped, drop.Name
+	if drop.Why != "" {
+		result.Reason += ": " + drop.Why
+	}
+	if result.Conflict != nil && !p.Rules.IsList(result.Path) || !p.isTestOrList(result) {
+		result.Warnings = append(result.Warnings, Note{
+			Kind: KindDrop, Rule: drop.Name, Line: result.Line, Text: "this code is left out; check that the fix is whole without it",
+		})
+	}
+}
+
+// doubtDrops takes back the drops of source code that leave nothing of the fix
+// but its trimmings. The target may well have that code in another form.
+func (p *porter) doubtDrops() {
+	carries := func(r *Result, tests bool) bool {
+		onlyYears := len(r.Notes) > 0 && !slices.ContainsFunc(r.Notes, func(n Note) bool { return n.Kind != merge.KindCopyright })
+		return r.Outcome != Dropped && r.Outcome != Rejected && !onlyYears && (tests || !p.isTestOrList(r))
+	}
+	for _, r := range p.results {
+		isAbsent := func(drop *rules.Drop) bool { return drop.Name == r.Rule && drop.When != rules.Always }
+		if r.Outcome == Dropped && slices.ContainsFunc(p.Rules.Drops, isAbsent) && !p.Rules.IsList(r.Path) &&
+			!slices.ContainsFunc(p.results, func(other *Result) bool { return carries(other, p.isTestOrList(r)) }) {
+			r.Outcome, r.Rule, r.Warnings = Rejected, "", nil
+		}
+	}
+}
+
+func (p *porter) isTestOrList(r *Result) bool {
+	return p.Rules.IsList(r.Path) || p.Rules.IsTest(r.Path) || p.Rules.IsTest(r.Source)
+}
+
+// absent settles an entry whose file the target lacks.
+func (p *porter) absent(e *entry) {
+	at := p.newPlace(e.Path(), true)
+	at.doubt = ""
+	cause := p.targetName() + " has no such file"
+	if e.doubt != "" {
+		p.recordAll(e, at, Rejected, e.doubt)
+		return
+	}
+	var results []*Result
+	if e.Op != patch.Modify || len(e.Hunks) == 0 {
+		results = p.recordAll(e, at, Rejected, cause)
+	}
+	for i := 0; e.Op == patch.Modify && i < len(e.Hunks); i++ {
+		if !p.elsewhere(e, at.path, i) {
+			results = append(results, p.record(e, at, i+1, Rejected, cause))
+		}
+	}
+	if drop := p.Rules.DropFor(at.path, rules.FileAbsent); drop != nil {
+		p.dropAll(results, drop)
+	}
+}
+
+// alreadyApplied settles a result that changes nothing, unless the user has
+// disabled the rule that allows it.
+func (p *porter) alreadyApplied(result *Result) {
+	if p.Rules.DropFor(result.Path, rules.AlreadyApplied) == nil {
+		result.Outcome, result.Reason = Rejected, result.Reason+", and no rule allows skipping it"
+	}
+}

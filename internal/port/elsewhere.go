@@ -1,0 +1,72 @@
+package port
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"backport/internal/merge"
+	"backport/internal/text"
+	"backport/patch"
+)
+
+// elsewhere tries a hunk whose code is not in its own file on that file's
+// relatives, and reports whether exactly one of them took it.
+func (p *porter) elsewhere(e *entry, own string, index int) bool {
+	alone := &patch.File{OldPath: e.OldPath, Hunks: e.Hunks[index : index+1]}
+	evidence := newEvidence(alone)
+	if len(evidence.old) < 2 || p.Rules.IsTest(own) {
+		return false
+	}
+	var home string
+	var found merge.Result
+	for _, name := range p.relatives(own) {
+		content := p.files.Content(name)
+		if evidence.in(content) < 30 {
+			continue
+		}
+		trial := p.merge(alone, newDraft(name, content))[0]
+		if trial.Failure != nil || slices.ContainsFunc(trial.Notes, func(n merge.Note) bool { return n.Look }) {
+			continue
+		}
+		if home != "" {
+			return false
+		}
+		home, found = name, trial
+	}
+	if home == "" || p.claimed[home] && found.State == merge.Present {
+		return false
+	}
+	doubt := fmt.Sprintf("upstream has this code in %s", path.Base(e.OldPath))
+	result, d := p.settle(e, place{home, viaContent, doubt}, index+1, found), p.draftOf(home)
+	d.results = append(d.results, result)
+	p.stageDraft(d, p.editsFor(d, found, result))
+	return true
+}
+
+// maxFellows bounds the patch's other files that are searched for a hunk's code.
+const maxFellows = 30
+
+// relatives returns the files that code tends to move between: those beside
+// name with much of its name, such as a header and its source, and those that
+// the patch also changes.
+func (p *porter) relatives(name string) []string {
+	stem := func(name string) string {
+		stem, _, _ := strings.Cut(strings.ToLower(path.Base(name)), ".")
+		return stem
+	}
+	found := slices.DeleteFunc(p.files.List(path.Dir(name)), func(other string) bool {
+		a, b := stem(name), stem(other)
+		return min(len(a), len(b)) < 2 || !strings.Contains(a, b) && !strings.Contains(b, a) && !strings.HasSuffix(a, b[max(len(b)-10, 0):])
+	})
+	if len(p.claimed) <= maxFellows {
+		found = slices.AppendSeq(found, maps.Keys(p.claimed))
+	}
+	slices.Sort(found)
+	return slices.DeleteFunc(slices.Compact(found), func(other string) bool {
+		// A file of the same name is this one's twin for another platform.
+		return path.Base(other) == path.Base(name) || text.LanguageOf(other) != text.LanguageOf(name) || p.Rules.IsTest(other) || !p.files.isFile(other)
+	})
+}
