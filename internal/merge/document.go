@@ -184,6 +184,8 @@ func identical(a, b []string) bool {
 	return slices.EqualFunc(a, b, func(x, y string) bool { return text.Chomp(x) == text.Chomp(y) })
 }
 
+func sameTrimmed(a, b string) bool { return text.Trim(a) == text.Trim(b) }
+
 // brief returns lines as one short line, for a note.
 func brief(lines ...string) string {
 	return strings.Join(strings.Fields(strings.Join(lines, " ")), " ")

@@ -33,7 +33,7 @@ func newHunk(language text.Language, source patch.Hunk) *hunk {
 			last.Old.End, last.New.End = before, after
 		}
 	}
-	h.settle()
+	h.slide()
 	return h
 }
 
@@ -85,10 +85,10 @@ func (h *hunk) removes(i int) bool {
 	return at < len(h.changes) && h.changes[at].Old.Start <= i
 }
 
-// settle slides each pure insertion or removal to where it is a whole block. A
+// slide slides each pure insertion or removal to where it is a whole block. A
 // diff may as well cut "}, blank, void f() {, body" out of two functions, but
 // then its neighbours say little about where it belongs.
-func (h *hunk) settle() {
+func (h *hunk) slide() {
 	for i, change := range h.changes {
 		side, block := h.new, change.New
 		if change.New.Len() == 0 {

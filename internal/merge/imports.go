@@ -7,31 +7,62 @@ import (
 	"backport/internal/text"
 )
 
+// An importEdit is what all the hunks of a file do to its imports.
+type importEdit struct {
+	has            []string // what each line of the target imports, or ""
+	removed, added map[string]bool
+	drifted        bool // some change to them cannot go in as it is
+}
+
+// moves reports whether the patch only moves or respaces one of the target's imports.
+func (e *importEdit) moves(name string) bool {
+	return e.removed[name] && e.added[name] && slices.Contains(e.has, name)
+}
+
+// importEdit returns the file's, working it out on first use.
+func (m *merger) importEdit() *importEdit {
+	if m.imported != nil {
+		return m.imported
+	}
+	e := &importEdit{has: m.imports(m.target.lines), removed: map[string]bool{}, added: map[string]bool{}}
+	for i, h := range m.hunks {
+		for _, c := range m.clashes(h, m.sites[i].usable()) {
+			for side, set := range []map[string]bool{e.removed, e.added} {
+				lines, _ := m.rename([][]string{c.removed(), c.added()}[side])
+				for _, name := range filled(m.imports(lines)) {
+					set[name], e.drifted = true, e.drifted || !c.untouched()
+				}
+			}
+		}
+	}
+	m.imported = e
+	return e
+}
+
 // mergeImports merges a change of nothing but imports or includes as a set,
-// in the target's own order.
+// in the target's own order. An import that the patch only moves stays put.
 func mergeImports(c *clash) *resolution {
 	removedLines, _ := c.rename(filled(c.removed()))
 	addedLines, renamed := c.rename(filled(c.added()))
 	removed, added := c.imports(removedLines), c.imports(addedLines)
-	if len(removed)+len(added) == 0 || slices.Contains(removed, "") || slices.Contains(added, "") {
+	if c.exact || len(removed)+len(added) == 0 || slices.Contains(removed, "") || slices.Contains(added, "") {
 		return nil
 	}
-	has := c.imports(c.target.lines)
-	duplicate := func(name string) bool { return slices.Contains(has, name) && !slices.Contains(removed, name) }
-	if c.untouched() && (c.Language == text.C || !slices.ContainsFunc(added, duplicate) || c.movesImports(added)) {
-		return nil
+	edit := c.importEdit()
+	asSet := func(name string) bool {
+		return edit.moves(name) && edit.drifted || edit.added[name] && !edit.removed[name] && slices.Contains(edit.has, name)
 	}
-	if c.Language == text.C && c.conditional() {
+	if c.untouched() && !slices.ContainsFunc(slices.Concat(removed, added), asSet) || c.Language == text.C && c.conditional() {
 		return nil
 	}
 	r := &resolution{notes: renamed}
 	for _, name := range removed {
-		if line := slices.Index(has, name); line >= 0 && !slices.Contains(added, name) && !c.keepsImport(name, true) {
+		if line := slices.Index(edit.has, name); line >= 0 && !edit.moves(name) {
 			r.add(c.write(oneLine(line), nil))
 		}
 	}
 	for i, name := range added {
-		if c.hasImport(has, removed, addedLines[i]) || c.keepsImport(name, false) {
+		if c.hasImport(addedLines[i]) || edit.removed[name] && edit.drifted && c.Language == text.Java && !c.mentions(name) {
 			continue
 		}
 		line := text.ImportPlace(c.Language, c.target.lines, name)
@@ -49,6 +80,15 @@ func mergeImports(c *clash) *resolution {
 	return r
 }
 
+// mentions reports whether the target or the patch's code has an imported
+// class's simple name.
+func (m *merger) mentions(class string) bool {
+	name := class[strings.LastIndexByte(class, '.')+1:]
+	uses := func(line string) bool { return strings.Contains(line, name) && text.ImportOf(m.Language, line) == "" }
+	return name == "*" || slices.ContainsFunc(m.target.lines, uses) ||
+		slices.ContainsFunc(m.hunks, func(h *hunk) bool { return slices.ContainsFunc(h.new.lines, uses) })
+}
+
 // imports returns what each line imports, or "".
 func (m *merger) imports(lines []string) []string {
 	names := make([]string, len(lines))
@@ -60,46 +100,17 @@ func (m *merger) imports(lines []string) []string {
 
 // hasImport reports whether the target has a line's import in any spelling, or
 // a wildcard that stays and covers it.
-func (c *clash) hasImport(has, removed []string, line string) bool {
+func (c *clash) hasImport(line string) bool {
+	edit := c.importEdit()
 	for _, spell := range c.spellings() {
-		for _, name := range c.imports(spell([]string{line})) {
+		for _, name := range filled(c.imports(spell([]string{line}))) {
 			wildcard := name[:strings.LastIndexByte(name, '.')+1] + "*"
-			if name != "" && slices.Contains(has, name) ||
-				slices.Contains(has, wildcard) && !slices.Contains(removed, wildcard) && !c.anyHunkRemoves(wildcard) {
+			if slices.Contains(edit.has, name) || slices.Contains(edit.has, wildcard) && !edit.removed[wildcard] {
 				return true
 			}
 		}
 	}
 	return false
-}
-
-// keepsImport reports whether the patch merely moves an import that the target
-// has. Then its removal and its addition are both skipped.
-func (c *clash) keepsImport(name string, removing bool) bool {
-	if removing {
-		return c.anyHunkAdds(name)
-	}
-	return c.anyHunkRemoves(name) && slices.Contains(c.imports(c.target.lines), name)
-}
-
-func (c *clash) movesImports(added []string) bool {
-	return slices.ContainsFunc(added, c.anyHunkRemoves)
-}
-
-func (m *merger) anyHunkRemoves(name string) bool {
-	return slices.ContainsFunc(m.hunks, func(h *hunk) bool {
-		return slices.Contains(m.imports(h.old.lines), name) && slices.ContainsFunc(h.changes, func(change text.Edit) bool {
-			return slices.Contains(m.imports(h.old.slice(change.Old)), name)
-		})
-	})
-}
-
-func (m *merger) anyHunkAdds(name string) bool {
-	return slices.ContainsFunc(m.hunks, func(h *hunk) bool {
-		return slices.ContainsFunc(h.changes, func(change text.Edit) bool {
-			return slices.Contains(m.imports(h.new.slice(change.New)), name)
-		})
-	})
 }
 
 // conditional reports whether the hunk shows its includes to be under an #if.

@@ -96,26 +96,29 @@ type Failure struct {
 // overlap.
 func Hunks(request Request) []Result {
 	m := newMerger(request)
-	sites := m.place()
-	m.names = m.learnNames(sites)
+	m.sites = m.place()
+	m.names = m.learnNames()
 	results := make([]Result, len(m.hunks))
 	for i, h := range m.hunks {
-		results[i] = m.mergeHunk(h, sites[i])
+		results[i] = m.mergeHunk(h, m.sites[i])
 	}
-	m.rejectOverlaps(results, sites)
+	m.rejectOverlaps(results)
 	return results
 }
 
 // A merger holds what the hunks of one file share.
 type merger struct {
 	Request
-	target  *document
-	exact   bool // the target is upstream's old file
-	hunks   []*hunk
-	whole   *alignment // of upstream's whole old file, where that is known and differs
-	inverse []int      // of whole.pairs, made on first use
-	names   map[string]name
+	target *document
+	hunks  []*hunk
+	sites  []*site    // for each hunk; nil if it fits nowhere
+	exact  bool       // the target is upstream's old file
+	whole  *alignment // of upstream's whole old file, where that is known and differs
+	names  map[string]name
 
+	// Worked out on first use.
+	inverse  []int // of whole.pairs
+	imported *importEdit
 	sections map[string][]text.Span // by hunk header
 	heads    map[string][]int       // lines that could be hunk headers, by their first bytes
 }

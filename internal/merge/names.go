@@ -15,12 +15,12 @@ type name struct {
 
 // learnNames finds the names that the target spells otherwise throughout: it
 // never uses upstream's, and every aligned line has one other name in its place.
-func (m *merger) learnNames(sites []*site) map[string]name {
+func (m *merger) learnNames() map[string]name {
 	var alignments []alignment
 	if m.whole != nil {
 		alignments = append(alignments, *m.whole)
 	}
-	for _, s := range sites {
+	for _, s := range m.sites {
 		if s != nil && m.whole == nil && s.fit < 100 && s.rival == unpaired {
 			alignments = append(alignments, s.alignment)
 		}
@@ -41,13 +41,19 @@ func (m *merger) learnNames(sites []*site) map[string]name {
 	if len(names) == 0 {
 		return nil
 	}
+	notImport := func(lines []string) []string {
+		return slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return text.ImportOf(m.Language, line) != "" })
+	}
 	for _, h := range m.hunks {
-		addWords(upstream, h.new.lines)
+		addWords(upstream, notImport(h.new.lines))
+	}
+	if m.whole != nil {
+		addWords(upstream, notImport(m.whole.base.lines))
 	}
 	inTarget := addWords(map[string]bool{}, m.target.lines)
 	for from, n := range names {
-		// One sighting proves nothing if upstream uses both names: they are two things.
-		if disputed[from] || inTarget[from] || n.seen == 1 && upstream[n.spelling] {
+		// If upstream uses both names, they are two things.
+		if disputed[from] || inTarget[from] || upstream[n.spelling] {
 			delete(names, from)
 		}
 	}

@@ -24,7 +24,6 @@ const minFit = 28
 type site struct {
 	alignment           // of the hunk's old side, which may have more context than the hunk
 	lead      int       // how many of those lines come before the hunk's own
-	size int // and how many are the hunk's own
 	extent    text.Span // the target's lines that it covers
 	fit       int       // the percentage of the hunk's weight found there
 	score     int       // fit, and what else speaks for or against the place
@@ -47,6 +46,9 @@ func (m *merger) search(h *hunk) []*site {
 	done := m.exactly(h.new, h.OldIndex())
 	for _, s := range m.roughly(h.new, 0) {
 		if s.fit < 100 && !slices.ContainsFunc(done, s.overlaps) && m.isDone(h, s) {
+			if own, all := m.context(h, s, true); all > 0 {
+				s.fit = min(s.fit, (s.fit+200*own/all)/3) // the added lines alone may be a copy from elsewhere
+			}
 			done = append(done, s)
 		}
 	}
@@ -56,65 +58,12 @@ func (m *merger) search(h *hunk) []*site {
 	return append(sites, done...)
 }
 
-// isDone reports whether a rough place for the hunk's new side shows each
-// change made: its added lines are there unbroken, and nothing like its removed
-// lines is next to them.
-func (m *merger) isDone(h *hunk, s *site) bool {
-	for _, change := range h.changes {
-		var at text.Span
-		if change.New.Len() > 0 {
-			at, _ = s.alignment.extent(change.New)
-			if !m.sameLines(h.new.slice(change.New), m.target.slice(at)) || at.Len() == 0 {
-				return false
-			}
-		}
-		before, hasBefore := s.alignment.extent(text.Span{End: change.New.Start})
-		after, hasAfter := s.alignment.extent(text.Span{Start: change.New.End, End: h.new.len()})
-		if at.Len() == 0 && (!hasBefore || !hasAfter) {
-			return false
-		}
-		gap := text.Span{Start: max(at.Start-change.Old.Len(), 0), End: min(at.End+change.Old.Len(), m.target.len())}
-		if hasBefore {
-			gap.Start = before.End
-		}
-		if hasAfter {
-			gap.End = after.Start
-		}
-		if m.hasRemoved(h, change, gap, at) || at.Len() == 0 && !m.isClosed(h, s, change, gap) {
-			return false
-		}
-		if added := h.new.keysOf(change.New); at.Len() > 0 && !slices.ContainsFunc(added, text.IsTelling) && gap != at {
-			return false // a bracket or a blank line could be anyone's
-		}
+// usable returns s if changes can be merged there, and otherwise nil.
+func (s *site) usable() *site {
+	if s == nil || s.present || s.rival != unpaired {
+		return nil
 	}
-	return true
-}
-
-// isClosed reports whether the lines on both sides of a removal have met.
-func (m *merger) isClosed(h *hunk, s *site, change text.Edit, gap text.Span) bool {
-	return gap.Len() == 0 && slices.ContainsFunc(h.old.keysOf(change.Old), text.IsTelling) &&
-		m.equal(s.alignment, change.New.Start-1) && m.equal(s.alignment, change.New.End)
-}
-
-// hasRemoved reports whether gap, outside at, has a line that change removes.
-func (m *merger) hasRemoved(h *hunk, change text.Edit, gap, at text.Span) bool {
-	removed := h.old.keysOf(change.Old)
-	for j := gap.Start; j < gap.End; j++ {
-		if key := m.target.key(j); (j < at.Start || j >= at.End) && text.IsTelling(key) && slices.Contains(removed, key) {
-			return true
-		}
-	}
-	return false
-}
-
-// found returns the weight of the lines that a site has equal.
-func (m *merger) found(s *site) (weight int) {
-	for i := range s.pairs {
-		if i >= s.lead && i < s.lead+s.size && m.equal(s.alignment, i) {
-			weight += m.target.weight(s.base.key(i))
-		}
-	}
-	return weight
+	return s
 }
 
 func (s *site) overlaps(other *site) bool { return overlap(s.extent, other.extent) }
@@ -169,7 +118,7 @@ func siteAt(side *document, start int) *site {
 		pairs[i] = start + i
 	}
 	extent := text.Span{Start: start, End: start + side.len()}
-	return &site{alignment: alignment{side, pairs}, size: side.len(), extent: extent, fit: 100, rival: unpaired}
+	return &site{alignment: alignment{side, pairs}, extent: extent, fit: 100, rival: unpaired}
 }
 
 // roughly returns the places that hold much of side. The target may have up to
@@ -193,7 +142,7 @@ func (m *merger) roughly(side *document, room int) []*site {
 		if !found || fit < minFit/3 {
 			continue
 		}
-		sites = append(sites, &site{alignment: a, size: side.len(), extent: extent, fit: fit, rival: unpaired})
+		sites = append(sites, &site{alignment: a, extent: extent, fit: fit, rival: unpaired})
 		if fit >= minFit/2 {
 			windows = append(windows, text.Span{Start: window.Start, End: extent.Start}, text.Span{Start: extent.End, End: window.End})
 		}

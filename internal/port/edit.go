@@ -50,6 +50,9 @@ func (p *porter) editText(e *entry, at place) {
 	var edits []edit
 	var added []*Result
 	for i, hunk := range merged {
+		if k := slices.IndexFunc(e.earlier, func(r Result) bool { return r.Hunk == i+1 && r.Path == at.path }); k >= 0 {
+			hunk = merge.Result{State: merge.Present, Line: e.earlier[k].Line - 1}
+		}
 		if hunk.State == merge.Absent && len(e.places) == 1 && p.elsewhere(e, at.path, i) {
 			continue
 		}

@@ -116,7 +116,7 @@ func (p *porter) expand(pattern string, literal bool) []string {
 // bySuffix looks at the files of the same name, and takes the one whose path
 // ends most alike among those with enough of the content.
 func (p *porter) bySuffix(e *entry) []place {
-	if e.Op == patch.Rename && p.exists(e.NewPath) {
+	if e.Op == patch.Rename && p.exists(e.NewPath) || e.Op == patch.Delete && e.earlier != nil {
 		return nil
 	}
 	type candidate struct {
@@ -145,7 +145,7 @@ func (p *porter) bySuffix(e *entry) []place {
 	}
 	at := place{path: best.path, via: viaSuffix}
 	if p.isParallel(e.OldPath, best.path) || best.rank[0] == 1 && evidence.isThin() {
-		if e.Op == patch.Delete && best.rank[1] < 9 {
+		if e.Op == patch.Delete && !sameText(best.path, e.Content(), p.files.Content(best.path)) {
 			return nil
 		}
 		at.doubt = fmt.Sprintf("upstream changes %s; this file has the same name in another directory", e.OldPath)

@@ -18,6 +18,10 @@ type Request struct {
 	// there if they fit better than from the root.
 	Prefix string
 	From   int // the release that the fix comes from; 0 if unknown
+	// Earlier holds the results of a port of these same patches, for the files
+	// that are still as it left them. What it merged is not merged again, even
+	// if it could no longer be recognised.
+	Earlier []Result
 
 	Verbatim    bool // leave the added text as upstream wrote it
 	Markers     bool // write conflict markers for rejected hunks
@@ -49,7 +53,7 @@ func Port(request Request) (*Plan, error) {
 	plan := &Plan{Target: request.Rules.Target, Results: []Result{}}
 	files := newStage(request.Tree)
 	for i, fix := range request.Patches {
-		for _, result := range portFix(request, files, fix) {
+		for _, result := range portFix(request, files, i, fix) {
 			result.Fix = i
 			plan.Results = append(plan.Results, *result)
 		}
@@ -90,18 +94,25 @@ type porter struct {
 // An entry is one file of the patch, and where the target has it.
 type entry struct {
 	*patch.File
-	index  int
-	places []place    // of the existing file; several if a rule sends it to many
-	doubt  string     // why there are none, if it is not simply absent
-	origin *tree.File // what a rename or copy starts from
+	index   int
+	places  []place    // of the existing file; several if a rule sends it to many
+	doubt   string     // why there are none, if it is not simply absent
+	earlier []Result   // the changes that an earlier port made for it
+	origin  *tree.File // what a rename or copy starts from
 }
 
 // portFix stages one patch. Files go before others come, so that a patch may
 // reuse a name, and added text is adapted last, when all new files are there.
-func portFix(request Request, files *stage, fix *patch.Patch) []*Result {
+func portFix(request Request, files *stage, index int, fix *patch.Patch) []*Result {
 	p := &porter{Request: request, files: files, drafts: map[string]*draft{}, claimed: map[string]bool{}}
 	for i, file := range fix.Files {
 		p.entries = append(p.entries, &entry{File: file, index: i})
+	}
+	for _, result := range request.Earlier {
+		if result.Fix == index && result.changes() && result.File < len(p.entries) {
+			e := p.entries[result.File]
+			e.earlier = append(e.earlier, result)
+		}
 	}
 	p.Prefix = p.choosePrefix()
 	pending := slices.DeleteFunc(slices.Clone(p.entries), p.refuse)

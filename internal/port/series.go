@@ -16,7 +16,7 @@ func presentSeries(request Request) *Plan {
 		return nil
 	}
 	whole := &Plan{Target: request.Rules.Target}
-	request.Markers, request.RejectFiles = false, false
+	request.Markers, request.RejectFiles, request.Earlier = false, false, nil
 	for i, fix := range slices.Backward(series) {
 		request.Patches = []*patch.Patch{fix}
 		plan, err := Port(request)

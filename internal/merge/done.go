@@ -1,0 +1,136 @@
+package merge
+
+import (
+	"slices"
+
+	"backport/internal/text"
+)
+
+// isDone reports whether a rough place for the hunk's new side shows each
+// change made: its added lines are there unbroken, and nothing like its removed
+// lines is next to them.
+func (m *merger) isDone(h *hunk, s *site) bool {
+	for _, change := range h.changes {
+		var at text.Span
+		if change.New.Len() > 0 {
+			at, _ = s.alignment.extent(change.New)
+			if !m.sameLines(h.new.slice(change.New), m.target.slice(at)) || at.Len() == 0 {
+				return false
+			}
+		}
+		before, hasBefore := s.alignment.extent(text.Span{End: change.New.Start})
+		after, hasAfter := s.alignment.extent(text.Span{Start: change.New.End, End: h.new.len()})
+		if at.Len() == 0 && (!hasBefore || !hasAfter) {
+			return false
+		}
+		gap := text.Span{Start: max(at.Start-change.Old.Len(), 0), End: min(at.End+change.Old.Len(), m.target.len())}
+		if hasBefore {
+			gap.Start = before.End
+		}
+		if hasAfter {
+			gap.End = after.Start
+		}
+		if m.hasRemoved(h, change, gap, at) || at.Len() == 0 && !m.isClosed(h, s, change, gap) {
+			return false
+		}
+		if added := h.new.keysOf(change.New); at.Len() > 0 && !slices.ContainsFunc(added, text.IsTelling) && gap != at {
+			return false // a bracket or a blank line could be anyone's
+		}
+	}
+	return true
+}
+
+// isClosed reports whether the lines on both sides of a removal have met.
+func (m *merger) isClosed(h *hunk, s *site, change text.Edit, gap text.Span) bool {
+	return gap.Len() == 0 && slices.ContainsFunc(h.old.keysOf(change.Old), text.IsTelling) &&
+		m.equal(s.alignment, change.New.Start-1) && m.equal(s.alignment, change.New.End)
+}
+
+// hasRemoved reports whether gap, outside at, has a line that change removes.
+func (m *merger) hasRemoved(h *hunk, change text.Edit, gap, at text.Span) bool {
+	removed := h.old.keysOf(change.Old)
+	for j := gap.Start; j < gap.End; j++ {
+		if key := m.target.key(j); (j < at.Start || j >= at.End) && text.IsTelling(key) && slices.Contains(removed, key) {
+			return true
+		}
+	}
+	return false
+}
+
+// context returns the weight of the hunk's context lines that are equal at a
+// site for its old or new side, and the weight of them all.
+func (m *merger) context(h *hunk, s *site, isNew bool) (found, all int) {
+	i := s.lead
+	for _, change := range append(slices.Clip(h.changes), text.Edit{Old: point(h.old.len()), New: point(h.new.len())}) {
+		span := change.Old
+		if isNew {
+			span = change.New
+		}
+		for ; i < s.lead+span.Start; i++ {
+			weight := m.target.weight(s.base.key(i))
+			if all += weight; m.equal(s.alignment, i) {
+				found += weight
+			}
+		}
+		i = s.lead + span.End
+	}
+	return found, all
+}
+
+// explains reports whether a site for the new side accounts for the target
+// better than one for the old side that it overlaps.
+func (m *merger) explains(h *hunk, done, todo *site) bool {
+	if done.fit == 100 && todo.fit == 100 {
+		if stated := h.isStated(done); stated != h.isStated(todo) {
+			return stated
+		}
+		return h.new.len() > h.old.len()
+	}
+	if done.fit == 100 || todo.fit == 100 {
+		return done.fit == 100
+	}
+	now, _ := m.context(h, done, true)
+	before, _ := m.context(h, todo, false)
+	return now+commonWeight >= before
+}
+
+// isStated reports whether s is at the line that the hunk gives for its side.
+func (h *hunk) isStated(s *site) bool {
+	if s.present {
+		return s.extent.Start == h.NewStart-1
+	}
+	return s.start() == h.OldIndex()
+}
+
+// isBeside reports whether the lines that a resolution inserts already stand
+// right next to that place, as they do when the inserted block ends like the
+// context before it.
+func (c *clash) isBeside(r *resolution) bool {
+	if len(r.splices) != 1 || r.splices[0].At.Len() > 0 || c.site == nil || c.exact {
+		return false
+	}
+	telling := func(lines []string) []string {
+		return slices.DeleteFunc(c.keys(lines), func(key string) bool { return !text.IsTelling(key) })
+	}
+	at := r.splices[0].At.Start
+	for _, spell := range c.spellings() {
+		lines := spell(r.splices[0].Lines)
+		added, reach := telling(lines), len(lines)+2
+		if len(added) == 0 || containsRun(telling(c.site.base.lines), added) || c.whole != nil && !c.gained(added) {
+			continue
+		}
+		above, below := telling(c.target.lines[max(at-reach, 0):at]), telling(c.target.lines[at:min(at+reach, c.target.len())])
+		if containsRun(above, added) || containsRun(below, added) {
+			return true
+		}
+	}
+	return false
+}
+
+// gained reports whether the target has one of these telling lines more often
+// than upstream's old file does.
+func (m *merger) gained(keys []string) bool {
+	return slices.ContainsFunc(keys, func(key string) bool {
+		return text.IsTelling(key) && len(m.target.find(key)) > len(m.whole.base.find(key))
+	})
+}

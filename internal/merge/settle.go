@@ -1,0 +1,98 @@
+package merge
+
+import (
+	"slices"
+
+	"backport/internal/text"
+)
+
+// mergeHunk settles every change of a hunk, or none.
+func (m *merger) mergeHunk(h *hunk, s *site) Result {
+	if s != nil && s.present && s.rival == unpaired {
+		return m.present(h, s)
+	}
+	placed := s.usable()
+	result := Result{State: Present, Line: unpaired}
+	usedPlace := false
+	for _, c := range m.clashes(h, placed) {
+		r := c.resolve()
+		if r == nil {
+			return m.fail(c, s)
+		}
+		if c.isBeside(r) {
+			r = &resolution{}
+		}
+		result.Splices, result.Notes = append(result.Splices, r.splices...), slices.Concat(result.Notes, r.notes, c.duplicated(r))
+		usedPlace = usedPlace || placed != nil && len(r.splices) > 0 && !slices.ContainsFunc(r.notes, isPlaceless)
+		if r.unlisted {
+			result.State = Unlisted
+		}
+		if result.Line == unpaired && placed != nil {
+			result.Line = c.at.Start
+		}
+	}
+	if placed != nil && h.old.unended != h.new.unended && h.new.unended != m.target.unended && s.extent.End == m.target.len() {
+		ended := !h.new.unended
+		result.FinalNewline, result.State = &ended, Merged
+	}
+	if len(result.Splices) > 0 {
+		result.State, result.Line = Merged, result.Splices[0].At.Start
+	} else if result.State != Merged {
+		result.Notes = slices.DeleteFunc(result.Notes, func(n Note) bool { return !isPlaceless(n) && (n.Kind != KindWhitespace || n.Look) })
+	}
+	if usedPlace {
+		result.Notes = append(m.drift(h, s), result.Notes...)
+		if s.doubt != "" {
+			result.Notes = append(result.Notes, Note{Kind: KindPlacement, Line: result.Line, Text: s.doubt, Look: true})
+		}
+	}
+	return result
+}
+
+func isPlaceless(n Note) bool {
+	return n.Kind == KindCopyright || n.Kind == KindImports || n.Kind == KindList || n.Kind == KindElement
+}
+
+// present reports a hunk whose new side the target has.
+func (m *merger) present(h *hunk, s *site) Result {
+	result := Result{State: Present, Line: max(s.start()+h.core().New.Start, 0)}
+	if m.Language.IndentMatters() {
+		c := &clash{merger: m, hunk: h, site: s}
+		if _, consistent := c.indents(s.base.all()); !consistent {
+			result.Notes = []Note{{Kind: KindWhitespace, Line: result.Line, Look: true, Text: "the added lines are here, but indented otherwise"}}
+		}
+	}
+	return result
+}
+
+// drift returns a note for each stretch of context that the target spells
+// otherwise.
+func (m *merger) drift(h *hunk, s *site) []Note {
+	var notes []Note
+	from, to := s.lead, unpaired // the lines after the last equal pair
+	for i := s.lead; i <= s.lead+h.old.len(); i++ {
+		last := i == s.lead+h.old.len()
+		if !last && !m.equal(s.alignment, i) {
+			continue
+		}
+		span := text.Span{Start: from, End: i}
+		at, _ := s.alignment.extent(span)
+		if !last && to != unpaired {
+			at = text.Span{Start: to, End: s.pairs[i]}
+		}
+		changed := slices.ContainsFunc(h.changes, func(change text.Edit) bool {
+			return overlap(change.Old, text.Span{Start: from - s.lead, End: i - s.lead})
+		})
+		if wants, has := brief(s.base.slice(span)...), brief(m.target.slice(at)...); wants != has && !changed {
+			line := at.Start
+			if at.Len() == 0 {
+				line = max(to, s.extent.Start)
+			}
+			notes = append(notes, Note{Kind: KindContext, Line: line, Text: "context differs; the target's stays", Wants: wants, Has: has})
+		}
+		if !last {
+			from, to = i+1, s.pairs[i]+1
+		}
+	}
+	return notes
+}

@@ -1,0 +1,94 @@
+package merge
+
+import (
+	"slices"
+
+	"backport/internal/text"
+)
+
+// choicesInWhole takes the place from the alignment of the whole files. If
+// that pairs little of the hunk, the code may have moved within the file.
+func (m *merger) choicesInWhole(h *hunk) []*site {
+	own := text.Span{Start: h.OldIndex(), End: h.OldIndex() + h.old.len()}
+	aligned := m.siteInWhole(own)
+	taken := func(s *site) bool { // by other lines of upstream's file
+		mine, others := 0, 0
+		for _, j := range s.pairs {
+			if j == unpaired || m.target.weight(m.target.key(j)) < commonWeight {
+				continue
+			}
+			if i := m.origins()[j]; i != unpaired && (i < own.Start || i >= own.End) && m.equal(*m.whole, i) {
+				others++
+			} else {
+				mine++
+			}
+		}
+		return others > mine
+	}
+	var sites []*site
+	for _, s := range m.search(h) {
+		near := aligned != nil && s.overlaps(aligned)
+		if near && (s.present || s.fit == 100 && aligned.fit < 100) || !near && s.fit >= sureFit && (aligned == nil || s.fit >= aligned.fit+outOfReach) {
+			if !taken(s) || near && s.present && m.gained(h.new.keysOf(h.core().New)) {
+				s.score = s.fit
+				sites = append(sites, s)
+			}
+		}
+	}
+	if aligned != nil && !slices.ContainsFunc(sites, func(s *site) bool { return !s.present }) {
+		aligned.score = aligned.fit
+		if aligned.fit < sureFit && !m.pinned(h, aligned) {
+			aligned.doubt = "little of the hunk's context is here"
+		}
+		sites = append(sites, aligned)
+	}
+	return m.shortlist(h, sites)
+}
+
+// origins returns, for each line of the target, its line in upstream's file.
+func (m *merger) origins() []int {
+	if m.inverse == nil {
+		m.inverse = slices.Repeat([]int{unpaired}, m.target.len())
+		for i, j := range m.whole.pairs {
+			if j != unpaired {
+				m.inverse[j] = i
+			}
+		}
+	}
+	return m.inverse
+}
+
+// siteInWhole cuts a site from the whole alignment, with enough context to
+// reach a pair on each side. It returns nil if there is none near.
+func (m *merger) siteInWhole(own text.Span) *site {
+	whole, span := m.whole, own
+	if own.End > whole.base.len() {
+		return nil
+	}
+	for span.Start > 0 && own.Start-span.Start < slack && (span.Start == own.Start || whole.pairs[span.Start] == unpaired) {
+		span.Start--
+	}
+	for span.End < whole.base.len() && span.End-own.End < slack && (span.End == own.End || whole.pairs[span.End-1] == unpaired) {
+		span.End++
+	}
+	extent, found := whole.extent(span)
+	if !found {
+		return nil
+	}
+	score, total := 0, 0
+	for i := own.Start; i < own.End; i++ {
+		weight := m.target.weight(whole.base.key(i))
+		if total += weight; whole.pairs[i] != unpaired {
+			score += m.gain(whole.base, i, whole.pairs[i], weight)
+		}
+	}
+	s := &site{lead: own.Start - span.Start, extent: extent, fit: 100, rival: unpaired}
+	s.alignment = alignment{newDocument(m.Language, whole.base.slice(span)), whole.pairs[span.Start:span.End]}
+	if total > 0 {
+		s.fit = 100 * score / total
+	}
+	if mine, ok := whole.extent(own); ok && s.fit == 100 && !whole.covers(own, mine) {
+		s.fit-- // the target has more lines in between
+	}
+	return s
+}
