@@ -106,10 +106,10 @@ func (u *unit) isUnimported(tokens []token, name string) bool {
 const maxAncestors = 6
 
 // lacks reports whether neither a class nor any of its supertypes mentions
-// member. A supertype that cannot be found may have anything.
+// member, other than as another type's. A supertype that cannot be found may have anything.
 func (u *unit) lacks(file, member string, depth int) bool {
 	source := u.Tree.Content(file)
-	if source == "" || depth > maxAncestors || hasWord(source, member) {
+	if source == "" || depth > maxAncestors || hasWord(strings.ReplaceAll(source, "."+member, ""), member) {
 		return false
 	}
 	lines := text.Lines(source)

@@ -40,9 +40,24 @@ func (m *merger) isDone(h *hunk, s *site) bool {
 	return true
 }
 
+// stillHas reports whether the target has a good part of the telling lines that
+// the hunk removes for good. Then context alone cannot show that it is applied.
+func (m *merger) stillHas(h *hunk) bool {
+	removed, left := 0, 0
+	for i := range h.old.len() {
+		if key := h.old.key(i); h.removes(i) && text.IsTelling(key) && len(h.new.find(key)) == 0 {
+			removed++
+			if n := len(m.target.find(key)); n > 0 && (m.whole == nil || n >= len(m.whole.base.find(key)) || n == 1 && m.origins()[m.target.find(key)[0]] == h.OldIndex()+i) {
+				left++
+			}
+		}
+	}
+	return left > 0 && 3*left >= removed
+}
+
 // isClosed reports whether the lines on both sides of a removal have met.
 func (m *merger) isClosed(h *hunk, s *site, change text.Edit, gap text.Span) bool {
-	return gap.Len() == 0 && slices.ContainsFunc(h.old.keysOf(change.Old), text.IsTelling) &&
+	return gap.Len() == 0 && s.fit >= sureFit && slices.ContainsFunc(h.old.keysOf(change.Old), text.IsTelling) &&
 		m.equal(s.alignment, change.New.Start-1) && m.equal(s.alignment, change.New.End)
 }
 

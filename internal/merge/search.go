@@ -44,7 +44,13 @@ func (m *merger) search(h *hunk) []*site {
 		return sites
 	}
 	done := m.exactly(h.new, h.OldIndex())
-	for _, s := range m.roughly(h.new, 0) {
+	var rough []*site
+	if !m.stillHas(h) {
+		rough = m.roughly(h.new, 0)
+	} else if !slices.ContainsFunc(h.new.keysOf(h.new.all()), func(key string) bool { return m.target.weight(key) == rareWeight }) {
+		done = slices.DeleteFunc(done, func(s *site) bool { return !h.isStated(s) && s.extent.Start != h.OldIndex() })
+	}
+	for _, s := range rough {
 		if s.fit < 100 && !slices.ContainsFunc(done, s.overlaps) && m.isDone(h, s) {
 			if own, all := m.context(h, s, true); all > 0 {
 				s.fit = min(s.fit, (s.fit+200*own/all)/3) // the added lines alone may be a copy from elsewhere

@@ -46,6 +46,9 @@ func (p *porter) doubtDrops() {
 			r.Outcome, r.Rule, r.Warnings = Rejected, "", nil
 		}
 	}
+	if len(p.results) > 0 && !slices.ContainsFunc(p.results, func(r *Result) bool { return r.Outcome != Dropped || len(r.Warnings) > 0 }) && !p.Rules.IsList(p.results[0].Path) {
+		p.results[0].note(Note{Kind: KindDrop, Rule: p.results[0].Rule, Text: "rules drop all of this fix"}, true)
+	}
 }
 
 func (p *porter) isTestOrList(r *Result) bool {

@@ -58,6 +58,7 @@ func (t *target) apply(fix string, series []*patch.Patch, options ApplyOptions) 
 		if done.Recovered, err = recoverTree(t.workspace, writes); err != nil {
 			return nil, err
 		}
+		request.Earlier = t.earlierResults(series)
 	}
 	if done.Plan, err = plan(request, fix); err != nil {
 		return nil, err
