@@ -299,7 +299,7 @@ func TestOneFile(t *testing.T) {
 
 func TestWholeFiles(t *testing.T) {
 	fixed, fresh := edit(code, after(5, "  lock();\n")...), steps("fresh", 5)
-	upstream := files{"src/a.c": code, "src/old.c": steps("old", 5), "src/optional/b.c": steps("b", 9), "test/optional/t.c": steps("t", 9), "src/i.png": "\x00one"}
+	upstream := files{"src/a.c": code, "src/absent.c": "// Copyright (c) 2010, Other\n" + steps("absent", 9), "src/old.c": steps("old", 5), "src/optional/b.c": steps("b", 9), "test/optional/t.c": steps("t", 9), "src/i.png": "\x00one"}
 	base := files{"vm/src/a.c": code, "vm/src/old.c": steps("old", 5), "vm/src/i.png": "\x00one", "vm/src/twin.c": code}
 	for _, c := range []struct {
 		name          string
@@ -318,6 +318,7 @@ func TestWholeFiles(t *testing.T) {
 		{"hunk in another file", files{"src/a.c": fixed}, files{"vm/src/twin.c": fixed}, "misplaced vm/src/twin.c:8 |"},
 		{"test dropped", files{"src/a.c": fixed, "test/optional/t.c": steps("t", 10)}, files{"vm/src/a.c": fixed}, "| dropped moved"},
 		{"source dropped", files{"src/a.c": fixed, "src/optional/b.c": steps("b", 10)}, files{"vm/src/a.c": fixed}, "missing vm/src/optional/b.c | moved"},
+		{"only years, in an absent file", files{"src/absent.c": edit(upstream["src/absent.c"], "2010", "2010, 2020")}, nil, "| copyright"},
 		{"binary", files{"src/i.png": "\x00two"}, files{"vm/src/i.png": "\x00two"}, "| moved"},
 		{"binary altered", files{"src/i.png": "\x00two"}, files{"vm/src/i.png": "\x00 two"}, "altered vm/src/i.png |"},
 		{"binary lost", files{"src/i.png": "\x00two"}, nil, "missing vm/src/i.png |"},

@@ -81,7 +81,11 @@ func (c *checker) carried(p *pending, f *file, at int) {
 
 // isIdle explains a pending hunk that changes only years or white space.
 func (c *checker) isIdle(p *pending) bool {
-	if p.Hunk == 0 || p.Op != patch.Modify || p.home.base == nil && !c.Sketched || len(runsOf(text.LanguageOf(p.Path), c.hunksOf(p.Result))) > 0 {
+	hunks := c.hunksOf(p.Result)
+	if p.home.base == nil && !c.Sketched {
+		hunks = p.entry.Hunks // those of an absent file share one fate
+	}
+	if p.Hunk == 0 || p.Op != patch.Modify || len(runsOf(text.LanguageOf(p.Path), hunks)) > 0 {
 		return false
 	}
 	kind, hunk := Whitespace, c.hunksOf(p.Result)[0]
