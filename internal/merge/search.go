@@ -40,13 +40,20 @@ func (m *merger) search(h *hunk) []*site {
 			sites = append(sites, s)
 		}
 	}
+	return append(sites, m.searchDone(h)...)
+}
+
+// searchDone returns the places at which the hunk may already be applied.
+func (m *merger) searchDone(h *hunk) []*site {
 	if m.sameLines(h.old.lines, h.new.lines) && h.old.len() == h.new.len() {
-		return sites
+		return nil
 	}
 	done := m.exactly(h.new, h.OldIndex())
 	var rough []*site
 	if !m.stillHas(h) {
-		rough = m.roughly(h.new, 0)
+		if m.hasAdded(h) { // or no place would be done
+			rough = m.roughly(h.new, 0)
+		}
 	} else if !slices.ContainsFunc(h.new.keysOf(h.new.all()), func(key string) bool { return m.target.weight(key) == rareWeight }) {
 		done = slices.DeleteFunc(done, func(s *site) bool { return !h.isStated(s) && s.extent.Start != h.OldIndex() })
 	}
@@ -61,7 +68,14 @@ func (m *merger) search(h *hunk) []*site {
 	for _, s := range done {
 		s.present = true
 	}
-	return append(sites, done...)
+	return done
+}
+
+// hasAdded reports whether each line that the hunk adds is somewhere in the target.
+func (m *merger) hasAdded(h *hunk) bool {
+	return !slices.ContainsFunc(h.changes, func(change text.Edit) bool {
+		return slices.ContainsFunc(h.new.keysOf(change.New), func(key string) bool { return key != "" && len(m.target.find(key)) == 0 })
+	})
 }
 
 // usable returns s if changes can be merged there, and otherwise nil.

@@ -26,7 +26,11 @@ func (m *merger) choicesInWhole(h *hunk) []*site {
 		return others > mine
 	}
 	var sites []*site
-	for _, s := range m.search(h) {
+	search := m.search
+	if aligned != nil && aligned.fit == 100 {
+		search = m.searchDone // no other place for the old side could win
+	}
+	for _, s := range search(h) {
 		near := aligned != nil && s.overlaps(aligned)
 		if near && (s.present || s.fit == 100 && aligned.fit < 100) || !near && s.fit >= sureFit && (aligned == nil || s.fit >= aligned.fit+outOfReach) {
 			if !taken(s) || near && s.present && m.gained(h.new.keysOf(h.core().New)) {

@@ -129,7 +129,7 @@ func (p *porter) bySuffix(e *entry) []place {
 		if p.claimed[name] || !strings.HasPrefix(name, p.Prefix) || p.Rules.IsTest(name) != p.Rules.IsTest(e.OldPath) {
 			continue
 		}
-		shared, fit := sharedSuffix(e.OldPath, name), evidence.in(p.files.Content(name))
+		shared, fit := SharedSuffix(e.OldPath, name), evidence.in(p.files.Content(name))
 		if fit >= 50 || shared > 1 && (fit >= 25 || evidence.isThin()) || shared > 2 {
 			found = append(found, candidate{name, []int{shared, fit / 10, sharedWords(e.OldPath, name)}})
 		}
@@ -162,7 +162,7 @@ func (p *porter) exists(upstreamPath string) bool {
 // Then the candidate may be another file's twin.
 func (p *porter) isParallel(upstream, candidate string) bool {
 	theirs, ours := strings.Split(upstream, "/"), strings.Split(candidate, "/")
-	shared := sharedSuffix(upstream, candidate)
+	shared := SharedSuffix(upstream, candidate)
 	if shared == len(theirs) {
 		return shared == 1
 	}
@@ -173,8 +173,8 @@ func (p *porter) isParallel(upstream, candidate string) bool {
 		p.files.Exists(path.Dir(upstream)) && path.Dir(upstream) != "."
 }
 
-// sharedSuffix counts the elements that end both paths.
-func sharedSuffix(a, b string) (n int) {
+// SharedSuffix counts the elements that end both paths.
+func SharedSuffix(a, b string) (n int) {
 	x, y := strings.Split(a, "/"), strings.Split(b, "/")
 	for n < min(len(x), len(y)) && x[len(x)-1-n] == y[len(y)-1-n] {
 		n++

@@ -53,7 +53,7 @@ func (p *porter) besideSibling(name string) (place, bool) {
 	for _, e := range p.moved() {
 		found := e.places[0].path
 		theirs, ours := strings.Split(e.OldPath, "/"), strings.Split(found, "/")
-		shared := max(sharedSuffix(e.OldPath, found), 1)
+		shared := max(SharedSuffix(e.OldPath, found), 1)
 		from, to := path.Join(theirs[:len(theirs)-shared]...), path.Join(ours[:len(ours)-shared]...)
 		rest, inside := strings.CutPrefix(name, from+"/")
 		if from == "" {
