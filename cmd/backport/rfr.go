@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -88,7 +89,8 @@ func adviseOn(facts *workflow.Facts, draft *report.Draft) {
 		say(note)
 	}
 	for _, item := range facts.Check.Explained {
-		if item.Kind == conform.Warning {
+		isListed := slices.ContainsFunc(draft.Deviations, func(d report.Deviation) bool { return d.Path == item.Path && d.Line == item.Line })
+		if item.Kind == conform.Warning && !isListed {
 			say(fmt.Sprintf("look at %s:%d: %s", item.Path, item.Line, item.Text))
 		}
 	}

@@ -28,7 +28,9 @@ func someOf(names []string) string {
 
 // Stopped says how to go on with a series, if it has stopped.
 func (t *Terminal) Stopped(stopped bool, waiting int) {
-	if stopped {
-		t.Line("%s, with %d more to come. See to it, then run backport apply --continue.", styled{yellow, "Stopped"}, waiting)
+	if stopped && waiting > 0 {
+		t.Line("%s, with %d more to come. See to this one, then run backport apply --continue.", styled{yellow, "Stopped"}, waiting)
+	} else if stopped {
+		t.Line("%s. See to it, then run backport apply --continue.", styled{yellow, "Not committed"})
 	}
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -33,14 +34,18 @@ func (r RFR) deviations() []Deviation {
 		list = append(list, Deviation{letter, item.Kind, item.Path, item.Line, r.layOut(letter, item, clauses), inherited})
 	}
 	items := slices.DeleteFunc(slices.Concat(r.Check.Explained, r.Check.Findings), func(item conform.Item) bool {
-		return item.Kind == conform.Moved || item.Kind == conform.Copyright || item.Kind == conform.Warning
+		return item.Kind == conform.Moved || item.Kind == conform.Copyright || item.Kind == conform.Warning && !r.isDoubtfulFit(item)
 	})
+	slices.SortStableFunc(items, func(a, b conform.Item) int { return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line) })
 	for len(items) > 0 {
 		item, before := items[0], len(items)
 		items = slices.DeleteFunc(items[1:], func(other conform.Item) bool {
 			return other.Kind == item.Kind && other.Path == item.Path && (item.Kind == conform.Whitespace || item.Kind == conform.Rewritten && other.Rule == item.Rule)
 		})
 		clauses := r.clauses(item)
+		for len(items) > 0 && item.Kind == conform.Warning && items[0].Kind == item.Kind && items[0].Path == item.Path && items[0].Line == item.Line {
+			clauses, items, before = append(clauses, r.clauses(items[0])...), items[1:], before-1
+		}
 		if alike := before - 1 - len(items); alike > 0 {
 			clauses = append(clauses, clause{words: "(likewise in " + count(alike, "more place") + " of this file)"})
 		}
@@ -66,6 +71,16 @@ func (r RFR) deviations() []Deviation {
 		add(item, true, clauses)
 	}
 	return list
+}
+
+// isDoubtfulFit reports whether a warning is about how a change fits the target,
+// and not about whether its text will build there.
+func (r RFR) isDoubtfulFit(item conform.Item) bool {
+	return !slices.ContainsFunc(r.Plan.Results, func(result port.Result) bool {
+		return slices.ContainsFunc(result.Warnings, func(note port.Note) bool {
+			return note.Text == item.Text && (note.Kind == port.KindRule || note.Kind == port.KindBuild || note.Kind == port.KindGenerated)
+		})
+	})
 }
 
 // letterOf counts a, b, ..., z, aa, ab.
@@ -101,7 +116,7 @@ func (r RFR) clauses(item conform.Item) []clause {
 			return []clause{{words: says}}
 		}
 		return []clause{wants, {words: "but " + target + " has that already, so it is skipped"}}
-	case conform.Whitespace, conform.ImportOrder, conform.Kept:
+	case conform.Whitespace, conform.ImportOrder, conform.Kept, conform.Warning:
 		return []clause{{words: says}}
 	case conform.Dropped, conform.Unchecked:
 		return []clause{wants, {words: "but " + says}}
@@ -123,7 +138,8 @@ func (r RFR) clauses(item conform.Item) []clause {
 		return []clause{{"the backport keeps", spelled(item.Backport)}, {words: says}, why}
 	case conform.Guessed:
 		if wants.code == nil { // a rule's guess, which spells the code twice
-			wants.code, has = spelled(item.Original), spelled(item.Backport)
+			cause := strings.TrimSpace(item.Text[strings.IndexByte(item.Text, ':')+1:])
+			return []clause{{wants.words, spelled(item.Original)}, {"but " + r.quote(cause) + ", so it is written as", spelled(item.Backport)}}
 		}
 		return []clause{wants, {"but " + target + " differs there, so it is adapted as", has}}
 	}
@@ -157,6 +173,9 @@ func changed(rows []conform.Row) (lines []string) {
 func spelled(rows []conform.Row) (lines []string) {
 	for _, row := range rows {
 		lines = append(lines, " "+row.Text)
+	}
+	if lines == nil {
+		return []string{" (nothing)"}
 	}
 	return lines
 }

@@ -60,24 +60,6 @@ func Check(ctx context.Context, options CheckOptions) (*Review, error) {
 	return review, err
 }
 
-// CheckWorkTree compares the work tree's changes against HEAD with patches.
-func CheckWorkTree(ctx context.Context, original []*patch.Patch, options Options) (*conform.Report, error) {
-	t, err := openRepos(options)
-	if err != nil {
-		return nil, err
-	}
-	defer t.close()
-	backport, err := t.loadCandidate(ctx, "")
-	if err != nil {
-		return nil, err
-	}
-	review, err := t.check("the original", original, backport, true)
-	if err != nil {
-		return nil, err
-	}
-	return review.Report, nil
-}
-
 // check ports the original to the candidate's base, whose rules are thus never
 // the candidate's own, and compares the two.
 func (t *target) check(name string, original []*patch.Patch, backport *candidate, dirNamed bool) (*Review, error) {
