@@ -124,6 +124,8 @@ func TestWhatIsLearned(t *testing.T) {
 			[]string{"rewrite @needs :[rest] -> nothing in comments"}},
 		"one idiom for each part of the tree": {[]story{reworded(3, "a/"+oven, "lib.x#();", "one.x#();"), reworded(3, "b/"+oven, "lib.x#();", "two.x#();")},
 			[]string{"rewrite lib -> one under a", "rewrite lib -> two under b"}},
+		"only the kind of file in which it holds": {[]story{reworded(4, oven, "modern(#);", "classic(#);"), reworded(1, "a.c", "modern(#);", "classic(#);"), reworded(3, "a.c", "modern(#);", "modern(#);")},
+			[]string{"rewrite modern -> classic in *.java"}},
 		"a warning where there is no one way": {[]story{reworded(4, oven, "var loaf# = next#();", "Loaf# loaf# = next#();")}, []string{"warn var"}},
 		"a move, with a hole where the examples vary": {[]story{{times: 4,
 			fix: []edit{{"src/module#/New#.java", "rise();", true}}, backport: []edit{{"lib/New#.java", "rise();", true}}}},

@@ -16,8 +16,9 @@ import (
 // A wording is a phrase in a part of the tree, and what replaces it.
 type wording struct {
 	phrase
-	replace string
-	dir     string // "" for the whole tree
+	replace   string
+	dir       string // "" for the whole tree
+	extension string // "" for all in which it was seen
 }
 
 // A usage gathers where wordings were seen.
@@ -26,8 +27,8 @@ type usage struct {
 	extensions map[wording][]string // as first seen
 }
 
-// note records a wording in one file: for the whole tree, and for the file's
-// part of it, since one part's idiom may be wrong in another.
+// note records a wording in one file: for the whole tree, for that kind of file
+// and for its part of the tree, since one part's idiom may be wrong in another.
 func (u *usage) note(w wording, name string, s *sample) (noted []wording) {
 	extension, elements := strings.TrimPrefix(path.Ext(name), "."), strings.Split(name, "/")
 	part := path.Join(elements[:min(len(elements)-1, 2)]...)
@@ -37,7 +38,8 @@ func (u *usage) note(w wording, name string, s *sample) (noted []wording) {
 	if u.extensions == nil {
 		u.extensions = map[wording][]string{}
 	}
-	for _, w.dir = range slices.Compact([]string{"", part}) {
+	for _, narrowing := range slices.Compact([][2]string{{"", ""}, {part, ""}, {"", extension}}) {
+		w.dir, w.extension = narrowing[0], narrowing[1]
 		if u.add(w, s); !slices.Contains(u.extensions[w], extension) {
 			u.extensions[w] = append(u.extensions[w], extension)
 		}
@@ -49,12 +51,15 @@ func (u *usage) note(w wording, name string, s *sample) (noted []wording) {
 // ranked puts a literal before holes that nothing varies in, and among the
 // parts of the tree the whole first.
 func (u *usage) ranked(excused func(wording) bool) []wording {
-	return u.tally.ranked(func(w wording) int {
+	ranked := u.tally.ranked(func(w wording) int {
 		if holes().MatchString(w.match) {
 			return -min(len(w.dir), 1)
 		}
 		return 2*len(w.match) - min(len(w.dir), 1)
 	}, excused)
+	return slices.DeleteFunc(ranked, func(w wording) bool {
+		return w.extension != "" && len(u.extensions[wording{phrase: w.phrase, replace: w.replace}]) == 1 // no narrower
+	})
 }
 
 // common returns the name and the files of a wording's rule.
@@ -65,6 +70,9 @@ func (u *usage) common(w wording, name, why string) rules.Common {
 	}
 	if w.in != rules.InCode {
 		name += " in " + string(w.in) + "s"
+	}
+	if w.extension != "" {
+		name += " in " + glob
 	}
 	if w.dir != "" {
 		glob, name = w.dir+"/**/"+glob, name+" under "+w.dir
