@@ -49,6 +49,9 @@ func (t *Terminal) Scan(result *scan.Result) {
 			parts = append(parts, fmt.Sprintf("%s: %d", s.text, counts[s.status]))
 		}
 	}
+	if !result.Complete {
+		parts = append(parts, "the older ones were not scanned")
+	}
 	if len(parts) == 0 {
 		t.Line("The target lacks none of the selected commits.")
 		return

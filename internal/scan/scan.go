@@ -27,8 +27,9 @@ const (
 
 // A Result is a scan's findings.
 type Result struct {
-	Target string `json:"target"`
-	Fixes  []Fix  `json:"fixes"` // newest first
+	Target   string `json:"target"`
+	Complete bool   `json:"complete"` // it was not interrupted
+	Fixes    []Fix  `json:"fixes"`    // newest first
 }
 
 // A Fix is an upstream commit that the target's history lacks.

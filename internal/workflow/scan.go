@@ -63,6 +63,7 @@ func Scan(ctx context.Context, options ScanOptions) (*scan.Result, error) {
 		}
 		return fix, nil
 	})
+	result.Complete = err == nil
 	return result, err
 }
 
