@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -28,6 +29,7 @@ fewer, the more of them depart from their fixes.`,
 	cmd.Flags().Lookup("target").Usage = "learn only what the rule set `NAME` lacks"
 	cmd.Flags().StringVarP(&output, "output", "o", "-", "write the rules to `FILE`")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		debug.SetGCPercent(150) // the backports stay in memory, so the heap is large
 		var learned *workflow.Learned
 		if err := runLong(cmd, &options, func(ctx context.Context) (err error) {
 			learned, err = workflow.Learn(ctx, options, !cmd.Flags().Changed("limit"))

@@ -60,7 +60,7 @@ func compareAdded(fix, backport *patch.File) (changes []change, shunned []phrase
 		name := " " + imported[strings.LastIndexByte(imported, '.')+1:] + " "
 		for k, c := range changes {
 			if c.in == rules.InCode && strings.Contains(spaced(c.replace), name+". ") && !strings.Contains(spaced(c.match), name) {
-				changes[k].imports = append(c.imports, text.Trim(l.source))
+				changes[k].imports = append(changes[k].imports, text.Trim(l.source))
 			}
 		}
 	}
@@ -143,9 +143,10 @@ func across(edits []text.Edit, run text.Span) (from, to text.Span, ok bool) {
 // depth returns how many more brackets a run opens than it closes.
 func depth(l line, run text.Span) (open int) {
 	for _, word := range l.words[run.Start:run.End] {
-		if strings.Contains("([{", word) {
+		switch word {
+		case "(", "[", "{":
 			open++
-		} else if strings.Contains(")]}", word) {
+		case ")", "]", "}":
 			open--
 		}
 	}

@@ -31,7 +31,6 @@ type Request struct {
 type Result struct {
 	Rules     []rules.Rule // each with its counts in its Comment
 	Backports int          // how many were learned from
-	Oldest    replay.Case  // the last that was read
 }
 
 // A learner holds the rules so far, and how each backport fares under them.
@@ -60,7 +59,7 @@ func Learn(ctx context.Context, request Request) (*Result, error) {
 			return nil, err
 		}
 	}
-	return &Result{l.adopted, len(l.samples), l.Cases[len(l.Cases)-1]}, nil
+	return &Result{l.adopted, len(l.samples)}, nil
 }
 
 func (l *learner) step(name string, propose func([]*sample) []*candidate) func(context.Context) error {
@@ -126,7 +125,7 @@ func (l *learner) read(ctx context.Context) error {
 			break
 		}
 	}
-	if l.Cases = l.Cases[:done]; len(l.samples) == 0 {
+	if len(l.samples) == 0 {
 		return fmt.Errorf("no backport can be learned from; the newest, %s: %w", l.Cases[0].Name, skipped)
 	}
 	return nil

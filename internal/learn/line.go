@@ -90,7 +90,7 @@ func (l line) joined(i int) bool {
 // continuesName reports whether tokens i-1 and i are parts of one name, such as
 // a.b.C, A::b, @tag, /some/path or -an-option.
 func (l line) continuesName(i int) bool {
-	isPart := func(i int) bool { return l.tokens[i].Kind == text.Word || strings.Contains(".:/@-", l.words[i]) }
+	isPart := func(i int) bool { return l.tokens[i].Kind == text.Word || strings.ContainsAny(l.words[i], ".:/@-") }
 	return l.joined(i) && l.scopes[i-1] == l.scopes[i] && isPart(i-1) && isPart(i)
 }
 

@@ -40,11 +40,15 @@ func ParseCases(name, list string) ([]Case, error) {
 }
 
 // CasesOf returns the pairs that are backports beyond doubt: no forward port,
-// and none for which several fixes fit.
+// none for which several fixes fit, and no fix that was ported in several commits.
 func CasesOf(pairs []history.Pair) []Case {
+	backports := map[string]int{}
+	for _, pair := range pairs {
+		backports[pair.Fix.Hash]++
+	}
 	var cases []Case
 	for _, pair := range pairs {
-		if pair.Direction() != history.TargetFirst && len(pair.Others) == 0 && len(pair.Backport.Parents) > 0 {
+		if pair.Direction() != history.TargetFirst && len(pair.Others) == 0 && backports[pair.Fix.Hash] == 1 && len(pair.Backport.Parents) > 0 {
 			names := slices.Concat(history.BugIDs(pair.Backport.Message()), []string{pair.Backport.Hash[:10]})
 			cases = append(cases, Case{Name: names[0], Fix: pair.Fix.Hash, Backport: pair.Backport.Hash, Time: pair.Backport.Time})
 		}

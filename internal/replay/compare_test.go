@@ -2,8 +2,11 @@ package replay
 
 import (
 	"fmt"
+	"strings"
 	"testing"
+	"time"
 
+	"backport/internal/history"
 	"backport/internal/tree"
 )
 
@@ -60,5 +63,18 @@ func TestParseCases(t *testing.T) {
 		if _, err := ParseCases("list", list); fmt.Sprint(err) != want {
 			t.Errorf("%q: got %v", list, err)
 		}
+	}
+}
+
+func TestOnlyWholeBackportsAreCases(t *testing.T) {
+	pair := func(fix, backport string, days int) history.Pair {
+		return history.Pair{
+			Fix:      history.Commit{Hash: fix, Time: time.Unix(0, 0)},
+			Backport: history.Commit{Hash: strings.Repeat(backport, 40), Parents: []string{"p"}, Time: time.Unix(0, 0).AddDate(0, 0, days)},
+		}
+	}
+	cases := CasesOf([]history.Pair{pair("whole", "a", 1), pair("forward", "b", -1), pair("split", "c", 1), pair("split", "d", 1)})
+	if len(cases) != 1 || cases[0].Fix != "whole" {
+		t.Errorf("the cases are %v", cases)
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"backport/internal/learn"
 	"backport/internal/replay"
@@ -50,11 +49,11 @@ func Learn(ctx context.Context, options HistoryOptions, quick bool) (*Learned, e
 		return nil, err
 	}
 	file, err := rules.Format("", result.Rules...)
-	header := fmt.Sprintf(learnedHeader, result.Oldest.Time.UTC().Format(time.DateOnly), cases[0].Time.UTC().Format(time.DateOnly), cases[0].Backport)
+	header := fmt.Sprintf(learnedHeader, result.Backports, cases[0].Backport)
 	return &Learned{result, append([]byte(header), file...)}, err
 }
 
-const learnedHeader = `# Learned from the backports of %s to %s, up to commit %.12s.
+const learnedHeader = `# Learned from %d backports, up to commit %.12s.
 # "For" counts those that come out better with a rule, and "against" worse.
 `
 
