@@ -22,6 +22,7 @@ func (u *unit) correct() []Fix {
 	fixes := map[int]Fix{}
 	if u.test != nil {
 		missing = u.correctLibraries(missing, fixes)
+		u.correctKeys(fixes)
 	}
 	for _, imported := range missing {
 		if u.Added[imported.line] {

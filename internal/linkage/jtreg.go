@@ -129,12 +129,6 @@ func (u *unit) checkTags() (problems []Problem) {
 		}
 	}
 	for i, line := range u.Lines {
-		keys, _ := tag(line, "@key")
-		for _, key := range keys {
-			if u.Added[i] && !slices.Contains(strings.Fields(u.test.settings["keys"]), key) {
-				problems = append(problems, Problem{i, fmt.Sprintf("%s does not know the key %s", path.Join(u.test.root, "TEST.ROOT"), key)})
-			}
-		}
 		classes, _ := tag(line, "@build")
 		for _, class := range classes {
 			if u.Added[i] && isCapitalised(class) && !strings.ContainsAny(class, "./*") && u.near(class) == "" && !hasWord(strings.Join(u.Lines, ""), "class "+class) {
@@ -143,4 +137,38 @@ func (u *unit) checkTags() (problems []Problem) {
 		}
 	}
 	return problems
+}
+
+// correctKeys removes the added keys that TEST.ROOT does not list, for which
+// jtreg would refuse the test.
+func (u *unit) correctKeys(fixes map[int]Fix) {
+	known := strings.Fields(u.test.settings["keys"])
+	for i, line := range u.Lines {
+		keys, _ := tag(line, "@key")
+		for _, key := range keys {
+			if u.Added[i] && !slices.Contains(known, key) {
+				why := fmt.Sprintf("%s does not list the key %s", path.Join(u.test.root, "TEST.ROOT"), key)
+				u.replaceWord(Fix{Line: i, Why: why, Look: true}, key, nil, fixes)
+			}
+		}
+	}
+}
+
+// replaceWord makes fix replace one word of a tag, and remove the tag's line if
+// that leaves it empty.
+func (u *unit) replaceWord(fix Fix, word string, with []string, fixes map[int]Fix) {
+	line := u.Lines[fix.Line]
+	if earlier, ok := fixes[fix.Line]; ok {
+		line, fix.Look = earlier.Text, fix.Look || earlier.Look
+	}
+	for _, after := range []string{" ", "\t", "\r", "\n"} {
+		if before, rest, ok := strings.Cut(line, " "+word+after); ok {
+			fix.Text = strings.Join(slices.Concat([]string{before}, with), " ") + after + rest
+			if left := strings.Trim(fix.Text, " \t\r\n*"); left == "" || left == "@library" || left == "@key" {
+				fix.Text = ""
+			}
+			fixes[fix.Line] = fix
+			return
+		}
+	}
 }

@@ -32,7 +32,11 @@ func (u *unit) correctLibraries(missing []javaImport, fixes map[int]Fix) (left [
 			if !useless {
 				needed = slices.Insert(needed, 0, lib.name)
 			}
-			u.replaceLibrary(lib, needed, len(missing) == 0, fixes)
+			fix := Fix{Line: lib.line, Why: "the target keeps these test classes in another library"}
+			if len(missing) == 0 { // the test may use the library without an import
+				fix.Why, fix.Look = "the target has no library "+lib.name+", and no import needs it", true
+			}
+			u.replaceWord(fix, lib.name, needed, fixes)
 			needed = nil
 		}
 	}
@@ -51,29 +55,6 @@ func (u *unit) isUnused(lib library) bool {
 		return hasWord(strings.Join(u.Lines, ""), strings.TrimSuffix(path.Base(file), ".java"))
 	}
 	return !slices.ContainsFunc(u.imports, supplies) && slices.ContainsFunc(u.imports, holdsPackage) && !slices.ContainsFunc(u.Tree.List(lib.dir), loose)
-}
-
-// replaceLibrary replaces one word of an @library tag. A test may use a library
-// without an import, so removing one that no import explains needs a look.
-func (u *unit) replaceLibrary(lib library, names []string, unexplained bool, fixes map[int]Fix) {
-	line := u.Lines[lib.line]
-	if fix, ok := fixes[lib.line]; ok {
-		line = fix.Text
-	}
-	fix := Fix{Line: lib.line, Why: "the target keeps these test classes in another library"}
-	if unexplained {
-		fix.Why, fix.Look = "the target has no library "+lib.name+", and no import needs it", true
-	}
-	for _, after := range []string{" ", "\t", "\r", "\n"} {
-		if before, rest, ok := strings.Cut(line, " "+lib.name+after); ok {
-			fix.Text = strings.Join(slices.Concat([]string{before}, names), " ") + after + rest
-			if words, isTag := tag(fix.Text, "@library"); isTag && len(words) == 0 && !strings.Contains(fix.Text, "/") || strings.TrimSpace(fix.Text) == "*" {
-				fix.Text = ""
-			}
-			fixes[lib.line] = fix
-			return
-		}
-	}
 }
 
 // chooseHome picks the library class that stands for a missing one: one that

@@ -45,7 +45,7 @@ func (m *merger) fail(c *clash, s *site) Result {
 	return result
 }
 
-// lacks reports whether the target has none of the rare lines that the hunk
+// lacks reports whether the target has hardly any of the telling lines that the hunk
 // removes or, if it removes none, that surround its insertions.
 func (m *merger) lacks(h *hunk) bool {
 	var removed, context []string
@@ -59,7 +59,9 @@ func (m *merger) lacks(h *hunk) bool {
 	if len(removed) == 0 {
 		removed = context
 	}
-	found := slices.DeleteFunc(slices.Clone(removed), func(key string) bool { return len(m.target.find(key)) == 0 })
+	found := slices.DeleteFunc(slices.Clone(removed), func(key string) bool {
+		return !slices.ContainsFunc(m.target.find(key), func(line int) bool { return !m.isOthers(h, line) })
+	})
 	return 3*len(found) <= len(removed)
 }
 

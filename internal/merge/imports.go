@@ -65,11 +65,12 @@ func mergeImports(c *clash) *resolution {
 		if c.hasImport(addedLines[i]) || edit.removed[name] && edit.drifted && c.Language == text.Java && !c.mentions(name) {
 			continue
 		}
-		line := text.ImportPlace(c.Language, c.target.lines, name)
+		group := c.importGroup(name)
+		line := text.ImportPlace(c.Language, c.target.slice(group), name)
 		if line < 0 {
 			return nil
 		}
-		r.add(c.write(point(line), addedLines[i:i+1]))
+		r.add(c.write(point(group.Start+line), addedLines[i:i+1]))
 	}
 	r.notes = append(r.notes, Note{Kind: KindImports, Text: "imports merged as a set"})
 	for i := range r.notes {
@@ -78,6 +79,35 @@ func mergeImports(c *clash) *resolution {
 		}
 	}
 	return r
+}
+
+// importGroup returns the target's run of imports that has the nearest of
+// those that upstream groups with name, or else the whole target.
+func (c *clash) importGroup(name string) text.Span {
+	lines, _ := c.rename(c.hunk.new.lines)
+	theirs, has := c.imports(lines), c.importEdit().has
+	own := slices.Index(theirs, name)
+	group := runAround(theirs, own)
+	for distance := 1; distance < group.Len(); distance++ {
+		for _, i := range []int{own - distance, own + distance} {
+			if group.Start <= i && i < group.End && slices.Contains(has, theirs[i]) {
+				return runAround(has, slices.Index(has, theirs[i]))
+			}
+		}
+	}
+	return c.target.all()
+}
+
+// runAround returns the run of names that are not empty around index i.
+func runAround(names []string, i int) text.Span {
+	run := oneLine(i)
+	for run.Start > 0 && names[run.Start-1] != "" {
+		run.Start--
+	}
+	for run.End < len(names) && names[run.End] != "" {
+		run.End++
+	}
+	return run
 }
 
 // mentions reports whether the target or the patch's code has an imported

@@ -52,7 +52,7 @@ func mergeList(c *clash) *resolution {
 			r.unlisted = r.unlisted || replacement >= 0
 		case replacement < 0:
 			note.Look = note.Look || c.target.key(line) != text.Squeeze(c.Language, removed[i])
-			r.add(c.write(oneLine(line), nil))
+			r.add(c.write(c.withHeading(line), nil))
 		case c.sameLines(c.target.slice(oneLine(line)), removed[i:i+1]):
 			r.add(c.write(oneLine(line), added[replacement:replacement+1]))
 		case !c.sameLines(c.target.slice(oneLine(line)), added[replacement:replacement+1]):
@@ -79,6 +79,21 @@ func mergeList(c *clash) *resolution {
 		r.notes = append(r.notes, note)
 	}
 	return r
+}
+
+// withHeading returns an entry's line, and the comment above it if that heads
+// no other entry and says only what upstream removes, such as a bug id.
+func (c *clash) withHeading(line int) text.Span {
+	if line == 0 || line+1 < c.target.len() && entryOf(c.target.lines[line+1]) != "" || entryOf(c.target.lines[line-1]) != "" {
+		return oneLine(line)
+	}
+	said, heading := addWords(map[string]bool{}, c.removed()), addWords(map[string]bool{}, c.target.lines[line-1:line])
+	for word := range heading {
+		if !said[word] {
+			return oneLine(line)
+		}
+	}
+	return text.Span{Start: line - min(len(heading), 1), End: line + 1}
 }
 
 // listPlace returns where a new entry goes: beside its neighbour upstream if

@@ -44,7 +44,9 @@ func (m *merger) learnNames() map[string]name {
 	notImport := func(lines []string) []string {
 		return slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return text.ImportOf(m.Language, line) != "" })
 	}
+	shown := map[string]bool{} // a lone sighting counts only next to the changes
 	for _, h := range m.hunks {
+		addWords(shown, h.old.lines)
 		addWords(upstream, notImport(h.new.lines))
 	}
 	if m.whole != nil {
@@ -53,7 +55,7 @@ func (m *merger) learnNames() map[string]name {
 	inTarget := addWords(map[string]bool{}, m.target.lines)
 	for from, n := range names {
 		// If upstream uses both names, they are two things.
-		if disputed[from] || inTarget[from] || upstream[n.spelling] {
+		if disputed[from] || inTarget[from] || upstream[n.spelling] || n.seen == 1 && !shown[from] {
 			delete(names, from)
 		}
 	}

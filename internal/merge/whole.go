@@ -17,7 +17,7 @@ func (m *merger) choicesInWhole(h *hunk) []*site {
 			if j == unpaired || m.target.weight(m.target.key(j)) < commonWeight {
 				continue
 			}
-			if i := m.origins()[j]; i != unpaired && (i < own.Start || i >= own.End) && m.equal(*m.whole, i) {
+			if m.isOthers(h, j) {
 				others++
 			} else {
 				mine++
@@ -47,6 +47,16 @@ func (m *merger) choicesInWhole(h *hunk) []*site {
 		sites = append(sites, aligned)
 	}
 	return m.shortlist(h, sites)
+}
+
+// isOthers reports whether the target's line is known to stand for a line of
+// upstream's file outside the hunk.
+func (m *merger) isOthers(h *hunk, line int) bool {
+	if m.whole == nil {
+		return false
+	}
+	i := m.origins()[line]
+	return i != unpaired && (i < h.OldIndex() || i >= h.OldIndex()+h.old.len()) && m.equal(*m.whole, i)
 }
 
 // origins returns, for each line of the target, its line in upstream's file.

@@ -64,8 +64,8 @@ func ImportPlace(language Language, lines []string, imported string) int {
 		for shared < min(len(other), len(imported)) && other[shared] == imported[shared] {
 			shared++
 		}
-		// A C file's first include is special, as a precompiled header is.
-		before := imported < other && (language != C || k > 0)
+		// A precompiled or configuration header has to stay first.
+		before := imported < other && (k > 0 || !strings.Contains(other, "precompiled") && !strings.Contains(other, "config"))
 		switch {
 		case shared > best && before:
 			place, best = i, shared
