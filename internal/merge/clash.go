@@ -120,6 +120,13 @@ func (c *clash) untouched() bool {
 	return true
 }
 
+// keepsNeighbours reports whether the lines on both sides of the clash are
+// equal, and not just alike.
+func (c *clash) keepsNeighbours() bool {
+	return (c.span.Start == 0 || c.equal(c.site.alignment, c.span.Start-1)) &&
+		(c.span.End == len(c.site.pairs) || c.equal(c.site.alignment, c.span.End))
+}
+
 // narrowed returns the clash without the drift that merely touches it: where
 // the first or last removed line is paired, that pair bounds it.
 func (c *clash) narrowed() *clash {

@@ -179,6 +179,22 @@ func (m *merger) sameLines(a, b []string) bool {
 // filled returns the lines that are not blank.
 func filled(lines []string) []string { return slices.DeleteFunc(slices.Clone(lines), text.IsBlank) }
 
+// telling returns the keys of the lines that say enough to be recognised by.
+func (m *merger) telling(lines []string) []string {
+	return slices.DeleteFunc(m.keys(lines), func(key string) bool { return !text.IsTelling(key) })
+}
+
+// unpadded returns lines without the blank ones at either end.
+func unpadded(lines []string) []string {
+	for len(lines) > 0 && text.IsBlank(lines[0]) {
+		lines = lines[1:]
+	}
+	for len(lines) > 0 && text.IsBlank(lines[len(lines)-1]) {
+		lines = lines[:len(lines)-1]
+	}
+	return lines
+}
+
 // identical reports whether a and b differ in line endings alone.
 func identical(a, b []string) bool {
 	return slices.EqualFunc(a, b, func(x, y string) bool { return text.Chomp(x) == text.Chomp(y) })

@@ -6,38 +6,56 @@ import (
 	"backport/internal/text"
 )
 
-// isDone reports whether a rough place for the hunk's new side shows each
-// change made: its added lines are there unbroken, and nothing like its removed
-// lines is next to them.
+// isDone reports whether a place for the hunk's new side shows each change
+// made: its added lines are there unbroken, and none of its removed lines is
+// next to them.
 func (m *merger) isDone(h *hunk, s *site) bool {
 	for _, change := range h.changes {
-		var at text.Span
-		if change.New.Len() > 0 {
-			at, _ = s.alignment.extent(change.New)
-			if !m.sameLines(h.new.slice(change.New), m.target.slice(at)) || at.Len() == 0 {
-				return false
-			}
-		}
-		before, hasBefore := s.alignment.extent(text.Span{End: change.New.Start})
-		after, hasAfter := s.alignment.extent(text.Span{Start: change.New.End, End: h.new.len()})
-		if at.Len() == 0 && (!hasBefore || !hasAfter) {
+		at, _ := s.alignment.extent(change.New)
+		if change.New.Len() > 0 && (at.Len() == 0 || !m.sameLines(h.new.slice(change.New), m.target.slice(at))) {
 			return false
 		}
-		gap := text.Span{Start: max(at.Start-change.Old.Len(), 0), End: min(at.End+change.Old.Len(), m.target.len())}
-		if hasBefore {
+		// Where no pair bounds the change, its old lines would reach this far.
+		gap, reach := s.extent, 2*change.Old.Len()
+		gap.Start, gap.End = max(gap.Start-reach, 0), min(gap.End+reach, m.target.len())
+		if before, ok := s.alignment.extent(text.Span{End: change.New.Start}); ok {
 			gap.Start = before.End
 		}
-		if hasAfter {
+		if after, ok := s.alignment.extent(text.Span{Start: change.New.End, End: h.new.len()}); ok {
 			gap.End = after.Start
 		}
-		if m.hasRemoved(h, change, gap, at) || at.Len() == 0 && !m.isClosed(h, s, change, gap) {
+		switch {
+		case m.hasRemoved(h, change, gap, at):
 			return false
-		}
-		if added := h.new.keysOf(change.New); at.Len() > 0 && !slices.ContainsFunc(added, text.IsTelling) && gap != at {
+		case s.fit == 100:
+		case at.Len() == 0 && !m.isClosed(h, s, change, gap):
+			return false
+		case at.Len() > 0 && gap != at && !slices.ContainsFunc(h.new.keysOf(change.New), text.IsTelling):
 			return false // a bracket or a blank line could be anyone's
 		}
 	}
 	return true
+}
+
+// remains returns a line at which the target still has all that the hunk
+// removes in one change, or unpaired. One line alone could be any twin's,
+// unless nothing replaces it.
+func (m *merger) remains(h *hunk) int {
+	for _, change := range h.changes {
+		removed := newDocument(m.Language, unpadded(h.old.slice(change.Old)))
+		telling := len(m.telling(removed.lines))
+		if telling == 0 || telling == 1 && change.New.Len() > 0 || containsRun(h.new.keysOf(h.new.all()), removed.keysOf(removed.all())) {
+			continue
+		}
+		if found := m.exactly(removed, h.OldIndex()); len(found) == 1 && !m.isOthers(h, found[0].extent.Start) && !m.anyHunkAdds(removed) {
+			return found[0].extent.Start
+		}
+	}
+	return unpaired
+}
+
+func (m *merger) anyHunkAdds(block *document) bool {
+	return slices.ContainsFunc(m.hunks, func(h *hunk) bool { return containsRun(h.new.keysOf(h.new.all()), block.keysOf(block.all())) })
 }
 
 // stillHas reports whether the target has a good part of the telling lines that
@@ -58,14 +76,14 @@ func (m *merger) stillHas(h *hunk) bool {
 // isClosed reports whether the lines on both sides of a removal have met.
 func (m *merger) isClosed(h *hunk, s *site, change text.Edit, gap text.Span) bool {
 	return gap.Len() == 0 && s.fit >= sureFit && slices.ContainsFunc(h.old.keysOf(change.Old), text.IsTelling) &&
-		m.equal(s.alignment, change.New.Start-1) && m.equal(s.alignment, change.New.End)
+		change.New.Start > 0 && change.New.End < h.new.len() && m.equal(s.alignment, change.New.Start-1) && m.equal(s.alignment, change.New.End)
 }
 
 // hasRemoved reports whether gap, outside at, has a line that change removes.
 func (m *merger) hasRemoved(h *hunk, change text.Edit, gap, at text.Span) bool {
-	removed := h.old.keysOf(change.Old)
+	removed := newDocument(m.Language, h.old.slice(change.Old))
 	for j := gap.Start; j < gap.End; j++ {
-		if key := m.target.key(j); (j < at.Start || j >= at.End) && text.IsTelling(key) && slices.Contains(removed, key) {
+		if key := m.target.key(j); (j < at.Start || j >= at.End) && text.IsTelling(key) && len(removed.find(key)) > 0 {
 			return true
 		}
 	}
@@ -124,9 +142,7 @@ func (c *clash) isBeside(r *resolution) bool {
 	if len(r.splices) != 1 || r.splices[0].At.Len() > 0 || c.site == nil || c.exact {
 		return false
 	}
-	telling := func(lines []string) []string {
-		return slices.DeleteFunc(c.keys(lines), func(key string) bool { return !text.IsTelling(key) })
-	}
+	telling := c.telling
 	at := r.splices[0].At.Start
 	for _, spell := range c.spellings() {
 		lines := spell(r.splices[0].Lines)

@@ -52,7 +52,7 @@ func mergeImports(c *clash) *resolution {
 	asSet := func(name string) bool {
 		return edit.moves(name) && edit.drifted || edit.added[name] && !edit.removed[name] && slices.Contains(edit.has, name)
 	}
-	if c.untouched() && !slices.ContainsFunc(slices.Concat(removed, added), asSet) || c.Language == text.C && c.conditional() {
+	if c.untouched() && (len(removed) > 0 || c.keepsNeighbours()) && !slices.ContainsFunc(slices.Concat(removed, added), asSet) || c.Language == text.C && c.conditional() {
 		return nil
 	}
 	r := &resolution{notes: renamed}

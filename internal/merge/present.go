@@ -110,6 +110,9 @@ func completePartial(c *clash) *resolution {
 			return c.alreadyRemoved(removed)
 		}
 	case !c.repeats(c.at):
+		if r := mergeLineByLine(c.narrowed()); r != nil {
+			return r
+		}
 		note.Text, note.Look = "the target lacked some of the lines that the new ones replace", true
 	}
 	return c.replace(c.at, c.added(), note)
@@ -152,26 +155,18 @@ func (c *clash) duplicated(r *resolution) []Note {
 	if len(r.splices) != 1 || r.splices[0].At.Len() > 0 || c.exact {
 		return nil
 	}
-	lines := r.splices[0].Lines
-	for len(lines) > 0 && text.IsBlank(lines[0]) {
-		lines = lines[1:]
-	}
-	for len(lines) > 0 && text.IsBlank(lines[len(lines)-1]) {
-		lines = lines[:len(lines)-1]
-	}
-	block, least := newDocument(c.Language, lines), 5
+	block, least := newDocument(c.Language, unpadded(r.splices[0].Lines)), 5
 	if c.whole != nil {
 		least = 3
 	}
-	if len(slices.DeleteFunc(block.keysOf(block.all()), func(key string) bool { return !text.IsTelling(key) })) < least {
+	if len(c.telling(block.lines)) < least {
 		return nil
 	}
-	moved := slices.ContainsFunc(c.hunks, func(h *hunk) bool { return containsRun(h.old.keysOf(h.old.all()), block.keys) })
-	for _, s := range c.exactly(block, c.at.Start) {
-		if !moved && (c.whole == nil || len(c.whole.base.find(block.key(block.len()/2))) < len(c.target.find(block.key(block.len()/2)))) {
-			text := fmt.Sprintf("the target has these same lines at its line %d; the fix may be there already", s.extent.Start+1)
-			return []Note{{Kind: KindDuplicate, Line: r.splices[0].At.Start, Text: text, Look: true}}
-		}
+	found := c.exactly(block, c.at.Start)
+	moves := func(h *hunk) bool { return containsRun(h.old.keysOf(h.old.all()), block.keysOf(block.all())) }
+	if len(found) == 0 || c.whole != nil && !c.gained(c.telling(block.lines)[:1]) || slices.ContainsFunc(c.hunks, moves) {
+		return nil
 	}
-	return nil
+	why := fmt.Sprintf("the target has these same lines at its line %d; the fix may be there already", found[0].extent.Start+1)
+	return []Note{{Kind: KindDuplicate, Line: r.splices[0].At.Start, Text: why, Look: true}}
 }

@@ -12,12 +12,12 @@ type resolver func(*clash) *resolution
 
 // placeless are the merges that find their own lines, so they also serve a
 // hunk whose context is gone.
-var placeless = []resolver{mergeCopyright, mergeImports, mergeWordSet, mergeList, mergeElements}
+var placeless = []resolver{mergeCopyright, mergeWordSet, mergeImports, mergeList, mergeElements}
 
 // inPlace are the merges for a clash with a place, the safest first.
 var inPlace = []resolver{
-	takeUntouched, keepPresent, completePartial, narrowly(takeUntouched), narrowly(takeRespelled),
-	insertInDrift, narrowly(mergeTokens), narrowly(mergeLineByLine), narrowly(removeDrifted),
+	takeUntouched, keepPresent, completePartial, narrowly(takeUntouched), takeRespelled, narrowly(takeRespelled),
+	insertInDrift, narrowly(mergeTokens), narrowly(mergeLineByLine), mergeWrapped, narrowly(removeDrifted),
 }
 
 // narrowly applies a resolver to the clash without the drift that touches it.

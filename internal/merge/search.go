@@ -48,7 +48,7 @@ func (m *merger) searchDone(h *hunk) []*site {
 	if m.sameLines(h.old.lines, h.new.lines) && h.old.len() == h.new.len() {
 		return nil
 	}
-	done := m.exactly(h.new, h.OldIndex())
+	done := slices.DeleteFunc(m.exactly(h.new, h.OldIndex()), func(s *site) bool { return !m.isDone(h, s) })
 	var rough []*site
 	if !m.stillHas(h) {
 		if m.hasAdded(h) { // or no place would be done

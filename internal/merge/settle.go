@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"fmt"
 	"slices"
 
 	"backport/internal/text"
@@ -41,10 +42,10 @@ func (m *merger) mergeHunk(h *hunk, s *site) Result {
 		result.Notes = slices.DeleteFunc(result.Notes, func(n Note) bool { return !isPlaceless(n) && (n.Kind != KindWhitespace || n.Look) })
 	}
 	if usedPlace {
-		result.Notes = append(m.drift(h, s), result.Notes...)
 		if s.doubt != "" {
 			result.Notes = append(result.Notes, Note{Kind: KindPlacement, Line: result.Line, Text: s.doubt, Look: true})
 		}
+		result.Notes = append(result.Notes, m.drift(h, s)...)
 	}
 	return result
 }
@@ -56,7 +57,10 @@ func isPlaceless(n Note) bool {
 // present reports a hunk whose new side the target has.
 func (m *merger) present(h *hunk, s *site) Result {
 	result := Result{State: Present, Line: max(s.start()+h.core().New.Start, 0)}
-	if m.Language.IndentMatters() {
+	if line := m.remains(h); line != unpaired {
+		why := fmt.Sprintf("the change seems to be here, but the lines that it removes are at the target's line %d", line+1)
+		result.Notes = []Note{{Kind: KindPlacement, Line: result.Line, Look: true, Text: why}}
+	} else if m.Language.IndentMatters() {
 		c := &clash{merger: m, hunk: h, site: s}
 		if _, consistent := c.indents(s.base.all()); !consistent {
 			result.Notes = []Note{{Kind: KindWhitespace, Line: result.Line, Look: true, Text: "the added lines are here, but indented otherwise"}}
@@ -66,33 +70,31 @@ func (m *merger) present(h *hunk, s *site) Result {
 }
 
 // drift returns a note for each stretch of context that the target spells
-// otherwise.
-func (m *merger) drift(h *hunk, s *site) []Note {
-	var notes []Note
-	from, to := s.lead, unpaired // the lines after the last equal pair
-	for i := s.lead; i <= s.lead+h.old.len(); i++ {
-		last := i == s.lead+h.old.len()
-		if !last && !m.equal(s.alignment, i) {
+// otherwise, lacks or has more of.
+func (m *merger) drift(h *hunk, s *site) (notes []Note) {
+	report := func(span, at text.Span) {
+		if wants, has := brief(s.base.slice(span)...), brief(m.target.slice(at)...); wants != has {
+			line := max(at.Start, s.extent.Start)
+			notes = append(notes, Note{Kind: KindContext, Line: line, Text: "context differs; the target's stays", Wants: wants, Has: has})
+		}
+	}
+	from, to := s.lead, unpaired // the lines after the last one that is equal or removed
+	for i, end := s.lead, s.lead+h.old.len(); i <= end; i++ {
+		if i < end && !m.equal(s.alignment, i) && !h.removes(i-s.lead) {
 			continue
 		}
 		span := text.Span{Start: from, End: i}
 		at, _ := s.alignment.extent(span)
-		if !last && to != unpaired {
-			at = text.Span{Start: to, End: s.pairs[i]}
-		}
-		changed := slices.ContainsFunc(h.changes, func(change text.Edit) bool {
-			return overlap(change.Old, text.Span{Start: from - s.lead, End: i - s.lead})
-		})
-		if wants, has := brief(s.base.slice(span)...), brief(m.target.slice(at)...); wants != has && !changed {
-			line := at.Start
-			if at.Len() == 0 {
-				line = max(to, s.extent.Start)
+		from = i + 1
+		if i < end && s.pairs[i] != unpaired {
+			if to != unpaired && (!h.removes(i-s.lead) || !h.removes(i-s.lead-1)) {
+				at = text.Span{Start: to, End: s.pairs[i]}
 			}
-			notes = append(notes, Note{Kind: KindContext, Line: line, Text: "context differs; the target's stays", Wants: wants, Has: has})
+			to = s.pairs[i] + 1
+		} else {
+			to = unpaired
 		}
-		if !last {
-			from, to = i+1, s.pairs[i]+1
-		}
+		report(span, at)
 	}
 	return notes
 }

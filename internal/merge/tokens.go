@@ -28,6 +28,15 @@ func mergeTokens(c *clash) *resolution {
 	})...)
 }
 
+// mergeWrapped merges by tokens where the target's version of the changed lines
+// runs on over more lines.
+func mergeWrapped(c *clash) *resolution {
+	if c.span != c.coreSpan() || c.at.Len() > 2*c.span.Len()+1 {
+		return nil
+	}
+	return mergeTokens(c)
+}
+
 // continuations counts the lines that a backslash joins to the next.
 func continuations(lines []string) (n int) {
 	for _, line := range lines {

@@ -135,7 +135,12 @@ func (r *Result) note(note Note, look bool) {
 	if look {
 		list = &r.Warnings
 	}
-	if !slices.ContainsFunc(*list, func(n Note) bool { n.Line = note.Line; return n == note }) {
+	if !slices.ContainsFunc(*list, func(n Note) bool {
+		if note.Kind != KindRewrite {
+			n.Line = note.Line // saying it once is enough
+		}
+		return n == note
+	}) {
 		*list = append(*list, note)
 	}
 	isAdaptation := !look || note.Kind != KindRule && note.Kind != KindBuild && note.Kind != KindGenerated

@@ -84,19 +84,21 @@ func (t *Terminal) result(r port.Result, n int, target string, verbose bool) {
 		what = "already applied: " + what
 	case r.Outcome == port.Dropped:
 		what += " (rule " + r.Rule + ")"
+	case slices.ContainsFunc(r.Warnings, func(n port.Note) bool { return n.Text == what }):
+		what = "" // the warning says it
 	}
 	if n > 1 {
 		what = fmt.Sprintf("hunks %d-%d of %d: %s", r.Hunk, r.Hunk+n-1, r.Hunks, what)
 	} else if r.Hunk > 0 {
-		what = fmt.Sprintf("hunk %d of %d: %s", r.Hunk, r.Hunks, what)
+		what = strings.TrimSuffix(fmt.Sprintf("hunk %d of %d: %s", r.Hunk, r.Hunks, what), ": ")
 	}
 	line := r.Line
 	if r.Conflict != nil && r.Conflict.Placeless {
 		line = 0
 	}
 	t.Line("%s  %s  %s", outcomeStyles[r.Outcome], styled{bold, location(r.Path, line)}, what)
-	for _, note := range r.Notes {
-		if note.Text != r.Reason && (note.Kind != merge.KindCopyright || verbose) {
+	for i, note := range r.Notes {
+		if (i > 0 || note.Text != r.Reason) && (note.Kind != merge.KindCopyright || verbose) {
 			t.Line("  %s%s", lineLabel(note.Line), describe(note))
 		}
 		t.spellings(note, target)
@@ -137,8 +139,8 @@ func (t *Terminal) spellings(note port.Note, target string) {
 	switch {
 	case note.Wants == "" && note.Has == "":
 		return
-	case note.Kind == port.KindRule || note.Kind == port.KindBuild:
-		t.Line("    %s", clip(note.Wants))
+	case note.Kind == port.KindRule || note.Kind == port.KindBuild || note.Kind == port.KindLink && note.Wants == "":
+		t.Line("    %s", clip(note.Wants+note.Has))
 		return
 	case note.Kind == port.KindRewrite || note.Kind == port.KindLink:
 		labels = [2]string{"patch has", "written as"}
@@ -154,7 +156,7 @@ func (t *Terminal) ruleCounts(plan *port.Plan) {
 	type deed struct{ by, verb, noun string }
 	counts, seen := map[deed]int{}, map[string]bool{}
 	for _, r := range plan.Results {
-		if r.Via != "" && !seen[r.Path] && r.Outcome != port.Dropped {
+		if r.Via != "" && !seen[r.Path] && r.Outcome != port.Dropped && (r.Outcome != port.Rejected || r.Conflict != nil) {
 			seen[r.Path] = true
 			counts[deed{r.Via, "placed", "file"}]++
 		}
