@@ -102,6 +102,11 @@ func completePartial(c *clash) *resolution {
 			return nil
 		}
 	}
+	if core := c.coreSpan(); slices.Contains(c.site.pairs[core.Start:core.End], unpaired) {
+		if r := mergeLineByLine(c.narrowed()); r != nil {
+			return r
+		}
+	}
 	note := Note{Kind: KindPartial, Text: "the target had part of this change"}
 	switch {
 	case len(filled(added)) == 0:
@@ -110,9 +115,6 @@ func completePartial(c *clash) *resolution {
 			return c.alreadyRemoved(removed)
 		}
 	case !c.repeats(c.at):
-		if r := mergeLineByLine(c.narrowed()); r != nil {
-			return r
-		}
 		note.Text, note.Look = "the target lacked some of the lines that the new ones replace", true
 	}
 	return c.replace(c.at, c.added(), note)

@@ -45,7 +45,7 @@ func (m *merger) mergeHunk(h *hunk, s *site) Result {
 		if s.doubt != "" {
 			result.Notes = append(result.Notes, Note{Kind: KindPlacement, Line: result.Line, Text: s.doubt, Look: true})
 		}
-		result.Notes = append(result.Notes, m.drift(h, s)...)
+		result.Notes = append(result.Notes, m.drift(h, s, result.Splices)...)
 	}
 	return result
 }
@@ -71,9 +71,10 @@ func (m *merger) present(h *hunk, s *site) Result {
 
 // drift returns a note for each stretch of context that the target spells
 // otherwise, lacks or has more of.
-func (m *merger) drift(h *hunk, s *site) (notes []Note) {
+func (m *merger) drift(h *hunk, s *site, splices []Splice) (notes []Note) {
 	report := func(span, at text.Span) {
-		if wants, has := brief(s.base.slice(span)...), brief(m.target.slice(at)...); wants != has {
+		replaced := slices.ContainsFunc(splices, func(splice Splice) bool { return splice.At.Len() > 0 && overlap(splice.At, at) })
+		if wants, has := brief(s.base.slice(span)...), brief(m.target.slice(at)...); wants != has && !replaced {
 			line := max(at.Start, s.extent.Start)
 			notes = append(notes, Note{Kind: KindContext, Line: line, Text: "context differs; the target's stays", Wants: wants, Has: has})
 		}
