@@ -147,11 +147,11 @@ func (c *clash) isBeside(r *resolution) bool {
 	for _, spell := range c.spellings() {
 		lines := spell(r.splices[0].Lines)
 		added, reach := telling(lines), len(lines)+2
-		if len(added) == 0 || containsRun(telling(c.site.base.lines), added) || c.whole != nil && !c.gained(added) {
+		if len(added) == 0 || len(added) == 1 && c.site.fit == 100 || containsRun(telling(c.site.base.lines), added) || c.whole != nil && !c.gained(added) {
 			continue
 		}
 		above, below := telling(c.target.lines[max(at-reach, 0):at]), telling(c.target.lines[at:min(at+reach, c.target.len())])
-		if containsRun(above, added) || containsRun(below, added) {
+		if slices.Equal(above[max(len(above)-len(added), 0):], added) || slices.Equal(below[:min(len(added), len(below))], added) {
 			return true
 		}
 	}
@@ -164,4 +164,13 @@ func (m *merger) gained(keys []string) bool {
 	return slices.ContainsFunc(keys, func(key string) bool {
 		return text.IsTelling(key) && len(m.target.find(key)) > len(m.whole.base.find(key))
 	})
+}
+
+// allPresent reports the hunks of a target that is upstream's new file.
+func (m *merger) allPresent() []Result {
+	results := make([]Result, len(m.hunks))
+	for i, h := range m.hunks {
+		results[i] = Result{State: Present, Line: max(h.NewStart-1, 0) + h.core().New.Start}
+	}
+	return results
 }

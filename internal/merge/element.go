@@ -31,6 +31,12 @@ func (e element) inside() element {
 	return element{e.document, text.Span{Start: e.Start + 1, End: e.End - 1}}
 }
 
+// mentions reports whether some line of e is this one, however it is spaced.
+func (e element) mentions(line string) bool {
+	tight := func(s string) string { return strings.ReplaceAll(s, " ", "") }
+	return slices.ContainsFunc(e.keysOf(e.Span), func(key string) bool { return tight(key) == tight(line) })
+}
+
 // children returns the elements at the top level of a stretch.
 func (e element) children() []element {
 	var found []element
@@ -76,7 +82,7 @@ func mergeElements(c *clash) *resolution {
 			theirs, ours = siblings[at].inside(), match.inside()
 			continue
 		}
-		if ours.Span == c.target.all() || !strings.Contains(siblings[at].opening(), `="`) || slices.Contains(ours.keysOf(ours.Span), siblings[at].opening()) {
+		if ours.Span == c.target.all() || !strings.Contains(siblings[at].opening(), `="`) || ours.mentions(siblings[at].opening()) {
 			return nil // nothing says that the parent is missing
 		}
 		lines, line = wrap(siblings[at], line, added.lines), siblings[at].Start
@@ -93,7 +99,30 @@ func mergeElements(c *clash) *resolution {
 	if len(lines) == fresh.len() && c.site != nil && ours.Start <= c.at.Start && c.at.End <= ours.End && (c.untouched() || c.at == point(place)) {
 		return nil // the context agrees
 	}
-	return c.write(point(place), lines, Note{Kind: KindElement, Look: true, Text: "the context differs, so the element is placed by its parents and siblings"})
+	note := Note{Kind: KindElement, Text: "the context differs, so the element is placed by its parents and siblings"}
+	if len(lines) > fresh.len() {
+		note.Text, note.Look = "the target lacks the element's parents, so they are added with it", true
+	} else if !isBetweenKnown(theirs, line, ours, place) {
+		note.Text, note.Look = "the element goes under the same parents as upstream, but among other siblings", true
+	}
+	return c.write(point(place), lines, note)
+}
+
+// isBetweenKnown reports whether a place has upstream's own neighbour on one
+// side: the same sibling, or the same end of the parent.
+func isBetweenKnown(theirs element, line int, ours element, place int) bool {
+	neighbours := func(parent element, at int) (before, after string) {
+		for _, child := range slices.Backward(parent.children()) {
+			if child.Start < at {
+				return child.identity(), after
+			}
+			after = child.identity()
+		}
+		return "", after
+	}
+	theirBefore, theirAfter := neighbours(theirs, line)
+	ourBefore, ourAfter := neighbours(ours, place)
+	return theirBefore == ourBefore || theirAfter == ourAfter
 }
 
 // counterpart returns the block among ours that stands for siblings[at]. That

@@ -96,6 +96,9 @@ type Failure struct {
 // overlap.
 func Hunks(request Request) []Result {
 	m := newMerger(request)
+	if whole := request.File.Whole; whole != nil && whole.New == request.Target || whole == nil && patch.BlobMatches(request.File.NewID, request.Target) {
+		return m.allPresent()
+	}
 	m.sites = m.place()
 	m.names = m.learnNames()
 	results := make([]Result, len(m.hunks))

@@ -1,8 +1,10 @@
 package merge
 
 import (
+	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"backport/internal/text"
 )
@@ -10,41 +12,21 @@ import (
 // A name is the target's spelling of one of upstream's names.
 type name struct {
 	spelling string
-	seen     int // how many aligned lines show it
+	seen     int  // how many aligned lines show it
+	disputed bool // some show another
 }
 
 // learnNames finds the names that the target spells otherwise throughout: it
 // never uses upstream's, and every aligned line has one other name in its place.
 func (m *merger) learnNames() map[string]name {
-	var alignments []alignment
-	if m.whole != nil {
-		alignments = append(alignments, *m.whole)
-	}
-	for _, s := range m.sites {
-		if s != nil && m.whole == nil && s.fit < 100 && s.rival == unpaired {
-			alignments = append(alignments, s.alignment)
-		}
-	}
-	names, upstream := map[string]name{}, map[string]bool{}
-	disputed := map[string]bool{}
-	for _, a := range alignments {
-		for i, j := range a.pairs {
-			if j == unpaired || m.equal(a, i) {
-				continue
-			}
-			for from, to := range substitutions(a.base.lines[i], m.target.lines[j]) {
-				disputed[from] = disputed[from] || names[from].seen > 0 && names[from].spelling != to
-				names[from] = name{to, names[from].seen + 1}
-			}
-		}
-	}
+	names := m.sightings()
 	if len(names) == 0 {
 		return nil
 	}
 	notImport := func(lines []string) []string {
 		return slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return text.ImportOf(m.Language, line) != "" })
 	}
-	shown := map[string]bool{} // a lone sighting counts only next to the changes
+	upstream, shown := map[string]bool{}, map[string]bool{}
 	for _, h := range m.hunks {
 		addWords(shown, h.old.lines)
 		addWords(upstream, notImport(h.new.lines))
@@ -53,13 +35,56 @@ func (m *merger) learnNames() map[string]name {
 		addWords(upstream, notImport(m.whole.base.lines))
 	}
 	inTarget := addWords(map[string]bool{}, m.target.lines)
-	for from, n := range names {
-		// If upstream uses both names, they are two things.
-		if disputed[from] || inTarget[from] || upstream[n.spelling] || n.seen == 1 && !shown[from] {
-			delete(names, from)
+	// If upstream uses both names, they are two things. A lone sighting counts
+	// only next to the changes.
+	maps.DeleteFunc(names, func(from string, n name) bool {
+		return n.disputed || inTarget[from] || upstream[n.spelling] || n.seen == 1 && !shown[from]
+	})
+	return names
+}
+
+// sightings collects the words in which paired lines differ.
+func (m *merger) sightings() map[string]name {
+	var alignments []alignment
+	if m.whole != nil {
+		alignments = append(alignments, *m.whole)
+	}
+	for _, s := range m.sites {
+		if m.whole == nil && s.usable() != nil && s.fit < 100 {
+			alignments = append(alignments, s.alignment)
+		}
+	}
+	names, replaced := map[string]name{}, sync.OnceValue(m.replacedWords)
+	for _, a := range alignments {
+		for i, j := range a.pairs {
+			if j == unpaired || m.equal(a, i) {
+				continue
+			}
+			for from, to := range substitutions(a.base.lines[i], m.target.lines[j]) {
+				if n := names[from]; !replaced()[[2]string{a.base.lines[i], from}] {
+					names[from] = name{to, n.seen + 1, n.disputed || n.seen > 0 && n.spelling != to}
+				}
+			}
 		}
 	}
 	return names
+}
+
+// replacedWords returns each removed line with each word of it that its change
+// does not keep. Another word in its place is a conflict, and not a spelling.
+func (m *merger) replacedWords() map[[2]string]bool {
+	replaced := map[[2]string]bool{}
+	for _, h := range m.hunks {
+		for _, change := range h.changes {
+			kept := addWords(map[string]bool{}, h.new.slice(change.New))
+			for _, line := range h.old.slice(change.Old) {
+				for word := range addWords(map[string]bool{}, []string{line}) {
+					replaced[[2]string{line, word}] = !kept[word] && text.ImportOf(m.Language, line) == ""
+				}
+			}
+		}
+	}
+	return replaced
 }
 
 func addWords(set map[string]bool, lines []string) map[string]bool {

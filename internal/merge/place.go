@@ -16,6 +16,9 @@ const (
 	sureFit      = 55 // a lesser fit needs other evidence, or a look
 )
 
+// farAway is the distance in lines from which a line number speaks against a place.
+const farAway = 500
+
 // place returns each hunk's site, or nil for a hunk that fits nowhere.
 func (m *merger) place() []*site {
 	if sites := m.placeAsStated(); sites != nil {
@@ -76,6 +79,8 @@ func (m *merger) choices(h *hunk) []*site {
 			s.doubt = fmt.Sprintf("upstream changes %q, but this place is outside it", text.Trim(h.Section))
 		case s.fit < sureFit && !m.pinned(h, s):
 			s.doubt = "little of the hunk's context is here"
+		case section == 0 && len(m.hunks) == 1 && abs(s.start()-h.OldIndex()) > farAway && !m.hasRareLine(s):
+			s.doubt = "the hunk's lines are common in this file, and this place is far from its line number"
 		}
 	}
 	return m.shortlist(h, sites)
@@ -109,6 +114,10 @@ func (m *merger) pinned(h *hunk, s *site) bool {
 		}
 	}
 	return false
+}
+
+func (m *merger) hasRareLine(s *site) bool {
+	return slices.ContainsFunc(s.pairs, func(j int) bool { return j != unpaired && m.target.weight(m.target.key(j)) == rareWeight })
 }
 
 // shortlist keeps the places within reach of the best. Where the old and the

@@ -77,7 +77,8 @@ func takeRespelled(c *clash) *resolution {
 			if i == 0 {
 				note = Note{Kind: KindWhitespace, Text: "the target wraps or spaces the old lines otherwise"}
 			}
-			return c.replace(c.at, c.theirs(), note)
+			_, renamed := c.rename(c.base())
+			return c.replace(c.at, c.theirs(), append([]Note{note}, renamed...)...)
 		}
 	}
 	return nil

@@ -31,8 +31,8 @@ func narrowly(resolve resolver) resolver {
 		}
 		r := resolve(narrow)
 		own := func(ours text.Span, theirs []string) bool {
-			return len(filled(theirs)) == 0 && slices.ContainsFunc(c.target.slice(ours), func(line string) bool {
-				return text.IsTelling(line) && !text.IsComment(c.Language, line)
+			return slices.ContainsFunc(c.target.slice(ours), func(line string) bool {
+				return text.IsTelling(line) && !text.IsComment(c.Language, line) && (len(filled(theirs)) == 0 || slices.Contains(c.removed(), line))
 			})
 		}
 		base := c.site.base.lines

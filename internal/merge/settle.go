@@ -57,7 +57,7 @@ func isPlaceless(n Note) bool {
 // present reports a hunk whose new side the target has.
 func (m *merger) present(h *hunk, s *site) Result {
 	result := Result{State: Present, Line: max(s.start()+h.core().New.Start, 0)}
-	if line := m.remains(h); line != unpaired {
+	if line := m.remains(h); line != unpaired && (s.fit < 100 || !h.isStated(s)) {
 		why := fmt.Sprintf("the change seems to be here, but the lines that it removes are at the target's line %d", line+1)
 		result.Notes = []Note{{Kind: KindPlacement, Line: result.Line, Look: true, Text: why}}
 	} else if m.Language.IndentMatters() {

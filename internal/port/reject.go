@@ -2,6 +2,7 @@ package port
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -89,11 +90,14 @@ func stageRejectFiles(files *stage, series []*patch.Patch, results []Result) {
 			continue
 		}
 		name := result.Path + ".rej"
+		if !files.Exists(path.Dir(name)) {
+			name = path.Base(name) // no directory is made just for a reject
+		}
 		if (&porter{files: files}).obstacle(name) != "" {
 			continue
 		}
-		if texts[name] == "" {
-			texts[name] = fmt.Sprintf("--- a/%s\n+++ b/%[1]s\n", result.Path)
+		if header := fmt.Sprintf("--- a/%s\n+++ b/%[1]s\n", result.Path); !strings.Contains(texts[name], header) {
+			texts[name] += header
 		}
 		for _, hunk := range hunks {
 			texts[name] += hunk.String()

@@ -1,0 +1,158 @@
+package port_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"backport/internal/port"
+	"backport/internal/tree"
+	"backport/patch"
+	"backport/rules"
+)
+
+// An author writes and edits random C-like files. Brackets, blank lines and
+// stock statements repeat, as they do in real code.
+type author struct {
+	*rand.Rand
+	fresh int
+}
+
+func (a *author) line() string {
+	stock := []string{"}\n", "\n", "    }\n", "    return result;\n", "    unlock(table);\n", "    } else {\n"}
+	if a.IntN(3) == 0 {
+		return stock[a.IntN(len(stock))]
+	}
+	a.fresh++
+	return fmt.Sprintf("    value%d = step%d(input%[1]d);\n", a.fresh, a.IntN(1000))
+}
+
+func (a *author) lines(n int) []string {
+	lines := make([]string, n)
+	for i := range lines {
+		lines[i] = a.line()
+	}
+	return lines
+}
+
+func (a *author) edit(lines []string, edits int) []string {
+	lines = slices.Clone(lines)
+	for range edits {
+		at := a.IntN(len(lines) + 1)
+		lines = slices.Replace(lines, at, min(at+a.IntN(3), len(lines)), a.lines(a.IntN(4))...)
+	}
+	return lines
+}
+
+// versions returns upstream's old and new file, and a target that has drifted.
+func (a *author) versions() (old, fixed, target string) {
+	base := a.lines(5 + a.IntN(70))
+	return strings.Join(base, ""), strings.Join(a.edit(base, 1+a.IntN(4)), ""), strings.Join(a.edit(base, a.IntN(5)), "")
+}
+
+const name = "table.c"
+
+var general = must(rules.Load("none"))
+
+// ported ports the change from old to fixed onto target, and returns the plan
+// and the resulting file.
+func ported(t *testing.T, old, fixed, target string, whole bool) (*port.Plan, string) {
+	t.Helper()
+	file := patch.Diff(&patch.Version{Path: name, Data: old}, &patch.Version{Path: name, Data: fixed})
+	if file == nil {
+		return &port.Plan{}, target
+	}
+	if !whole {
+		file.Whole, file.OldID, file.NewID = nil, "", "" // as from diff -u
+	}
+	files := tree.Map{name: {Data: target, Mode: patch.Regular}}
+	plan := must(port.Port(port.Request{Patches: []*patch.Patch{{Files: []*patch.File{file}}}, Rules: general, Tree: files}))
+	for i := range file.Hunks {
+		outcomes := slices.DeleteFunc(slices.Clone(plan.Results), func(r port.Result) bool { return r.Hunk != i+1 || r.Reason == "" })
+		if len(outcomes) != 1 && file.Binary == nil {
+			t.Fatalf("hunk %d has %d outcomes with a reason", i+1, len(outcomes))
+		}
+	}
+	return plan, must(tree.Overlay(files, plan.Changes).Read(name)).Data
+}
+
+func difference(a, b string) (hunks string) {
+	if file := patch.Diff(&patch.Version{Path: name, Data: a}, &patch.Version{Path: name, Data: b}); file != nil {
+		for _, hunk := range file.Hunks {
+			hunks += hunk.String()
+		}
+	}
+	return hunks
+}
+
+func forEachCase(t *testing.T, runs int, check func(t *testing.T, old, fixed, target string, whole bool)) {
+	for seed := range uint64(runs) {
+		old, fixed, target := (&author{Rand: rand.New(rand.NewPCG(seed, 7))}).versions()
+		for _, whole := range []bool{false, true} {
+			if check(t, old, fixed, target, whole); t.Failed() {
+				t.Fatalf("seed %d, whole files %v\nfix:\n%sdrift:\n%s", seed, whole, difference(old, fixed), difference(old, target))
+			}
+		}
+	}
+}
+
+func TestADiffOfAAndBTurnsAIntoB(t *testing.T) {
+	forEachCase(t, 500, func(t *testing.T, old, fixed, _ string, whole bool) {
+		if plan, got := ported(t, old, fixed, old, whole); got != fixed || plan.Status() != port.Clean {
+			t.Errorf("status %s, off by\n%s", plan.Status(), difference(fixed, got))
+		}
+		if plan, got := ported(t, old, fixed, fixed, whole); got != fixed || plan.Status() != port.Clean {
+			t.Errorf("on B itself: status %s, off by\n%s", plan.Status(), difference(fixed, got))
+		}
+	})
+}
+
+func TestASecondPortChangesNothingSilently(t *testing.T) {
+	forEachCase(t, 500, func(t *testing.T, old, fixed, target string, whole bool) {
+		first, once := ported(t, old, fixed, target, whole)
+		if second, twice := ported(t, old, fixed, once, whole); first.Status() == port.Clean && twice != once && second.Status() == port.Clean {
+			t.Errorf("the second port changes\n%s", difference(once, twice))
+		}
+	})
+}
+
+func TestACleanPortAgreesWithGit(t *testing.T) {
+	dir, compared := t.TempDir(), 0
+	forEachCase(t, 150, func(t *testing.T, old, fixed, target string, whole bool) {
+		for file, content := range map[string]string{"target": target, "old": old, "fixed": fixed} {
+			if err := os.WriteFile(filepath.Join(dir, file), []byte(content), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		git := exec.Command("git", "merge-file", "-p", "target", "old", "fixed")
+		git.Dir = dir
+		want, err := git.Output()
+		if plan, got := ported(t, old, fixed, target, whole); err == nil && plan.Status() == port.Clean {
+			if compared++; got != string(want) {
+				t.Errorf("from git's result to ours\n%s", difference(string(want), got))
+			}
+		}
+	})
+	if compared < 100 {
+		t.Errorf("only %d merges were clean on both sides", compared)
+	}
+}
+
+// FuzzMerge looks for crashes, hunks without an outcome, and a patch that does
+// not apply to its own base.
+func FuzzMerge(f *testing.F) {
+	old, fixed, target := (&author{Rand: rand.New(rand.NewPCG(1, 1))}).versions()
+	f.Add(old, fixed, target, true)
+	f.Add("#include \"a.h\"\n// Copyright 2001 A\nx\r\n", "#include <b>\n// Copyright 2002 A\n\tx", "// Copyright 1999, 2000 A\n x\n", false)
+	f.Fuzz(func(t *testing.T, old, fixed, target string, whole bool) {
+		ported(t, old, fixed, target, whole)
+		if _, got := ported(t, old, fixed, old, whole); got != fixed {
+			t.Errorf("on its own base the patch gives %q", got)
+		}
+	})
+}
