@@ -93,6 +93,7 @@ applied, dropped or rejected, with a reason.`,
 		newScan(),
 		newRules(),
 	)
+	addCobraCommands(root)
 	return root
 }
 
