@@ -159,9 +159,9 @@ func (u *unit) resolve(name string) string {
 	return ""
 }
 
-// packageIn returns the package that a file declares.
-func (l Linker) packageIn(file string) string {
-	for line := range strings.Lines(l.Tree.Content(file)) {
+// PackageIn returns the package that Java source declares.
+func PackageIn(source string) string {
+	for line := range strings.Lines(source) {
 		if pkg, ok := declaredPackage(line); ok {
 			return pkg
 		}
@@ -177,7 +177,7 @@ type home struct {
 // homes returns the classes of the tree that have the same simple name.
 func (u *unit) homes(class string) (homes []home) {
 	for _, file := range u.Tree.Named(simpleName(class) + ".java") {
-		found := home{class: strings.TrimPrefix(u.packageIn(file)+"."+simpleName(class), ".")}
+		found := home{class: strings.TrimPrefix(PackageIn(u.Tree.Content(file))+"."+simpleName(class), ".")}
 		var inPlace bool
 		if found.root, inPlace = rootOf(file, packageOf(found.class)); inPlace {
 			homes = append(homes, found)

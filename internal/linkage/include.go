@@ -19,7 +19,7 @@ func (l Linker) includes(f File) (fixes []Fix, problems []Problem) {
 		}
 		problems = append(problems, Problem{line, fmt.Sprintf("the target has no header %s", name)})
 		if moved := l.movedHeader(f, name); moved != "" {
-			fix := Fix{Line: line, Text: strings.Replace(f.Lines[line], name, moved, 1), Why: "the target has this header elsewhere"}
+			fix := Fix{Line: line, Text: strings.Replace(f.Lines[line], name, moved, 1), Why: "the target has a header of this name elsewhere", Look: true}
 			if slices.ContainsFunc(f.Lines, func(other string) bool { return text.ImportOf(text.C, other) == `"`+moved+`"` }) {
 				fix.Text = ""
 			}

@@ -90,7 +90,7 @@ func (u *unit) correctPackage(imported javaImport, fixes map[int]Fix) {
 }
 
 // differingElement returns the index of the only element in which two class
-// names differ, or -1. At least one element of the package must agree.
+// names differ, or -1. The package's last element must agree.
 func differingElement(a, b string) int {
 	x, y := strings.Split(a, "."), strings.Split(b, ".")
 	found := -1
@@ -100,6 +100,9 @@ func differingElement(a, b string) int {
 		} else if x[i] != y[i] {
 			found = i
 		}
+	}
+	if found >= len(x)-2 {
+		return -1
 	}
 	return found
 }
@@ -122,7 +125,7 @@ func (u *unit) correctOwnPackage(fixes map[int]Fix) {
 	fits := differingElement(pkg+".X", u.pkg+".X") >= 0
 	siblings := u.Tree.List(path.Dir(u.Path))
 	if at := slices.IndexFunc(siblings, func(name string) bool { return path.Ext(name) == ".java" && !u.Tree.Touched(name) }); at >= 0 {
-		custom := u.packageIn(siblings[at])
+		custom := PackageIn(u.Tree.Content(siblings[at]))
 		_, inPlace := rootOf(u.Path, custom)
 		pkg, sure, fits = custom, fits && custom == pkg, inPlace && custom != ""
 	}

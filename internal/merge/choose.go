@@ -26,12 +26,42 @@ func (m *merger) choose(choices [][]*site) []*site {
 	for _, i := range undecided {
 		sites[i] = m.nearest(i, choices[i], sites)
 	}
+	for i, s := range sites {
+		if s == nil || s.doubt != "" || len(s.twins) == 0 {
+			continue
+		}
+		distance := m.distanceFor(i, sites)
+		for _, twin := range s.twins {
+			taken := slices.ContainsFunc(sites[max(i-maxPlaces, 0):min(i+maxPlaces, len(sites))], func(other *site) bool { return other != nil && other.overlaps(twin) })
+			if !taken && clearlyNearer(distance(twin), distance(s)) {
+				s.doubt = fmt.Sprintf("similar code at the target's line %d is nearer to the hunk's line number", twin.extent.Start+1)
+			}
+		}
+	}
 	return sites
 }
 
 // nearest picks the place that lies where the neighbouring hunks predict. If
 // another is about as near, the site that it returns has a rival.
 func (m *merger) nearest(i int, options, sites []*site) *site {
+	distance := m.distanceFor(i, sites)
+	slices.SortStableFunc(options, func(a, b *site) int { return distance(a) - distance(b) })
+	first, second := options[0], options[1]
+	near, far := distance(first), distance(second)
+	switch {
+	case !slices.ContainsFunc(options, func(s *site) bool { return !s.present }):
+	case near == 0 && far > 0 && first.fit >= second.fit:
+	case clearlyNearer(near, far):
+		first.doubt = fmt.Sprintf("the hunk also fits at line %d; this place is nearer to its line number", second.extent.Start+1)
+	default:
+		first.rival = second.extent.Start
+	}
+	return first
+}
+
+// distanceFor returns how far a place is from where the neighbouring hunks, or
+// else its own line number, predict hunk i.
+func (m *merger) distanceFor(i int, sites []*site) func(*site) int {
 	var expected []int
 	for _, step := range []int{-1, 1} {
 		for n := i + step; n >= 0 && n < len(sites) && abs(n-i) <= maxPlaces; n += step {
@@ -44,26 +74,17 @@ func (m *merger) nearest(i int, options, sites []*site) *site {
 	if len(expected) == 0 || i == 0 {
 		expected = append(expected, m.hunks[i].OldIndex())
 	}
-	distance := func(s *site) int {
+	return func(s *site) int {
 		least := m.target.len()
 		for _, line := range expected {
 			least = min(least, abs(s.start()-line))
 		}
 		return least
 	}
-	slices.SortStableFunc(options, func(a, b *site) int { return distance(a) - distance(b) })
-	first, second := options[0], options[1]
-	near, far := distance(first), distance(second)
-	switch {
-	case !slices.ContainsFunc(options, func(s *site) bool { return !s.present }):
-	case near == 0 && far > 0 && first.fit >= second.fit:
-	case far > 4*near+10:
-		first.doubt = fmt.Sprintf("the hunk also fits at line %d; this place is nearer to its line number", second.extent.Start+1)
-	default:
-		first.rival = second.extent.Start
-	}
-	return first
 }
+
+// clearlyNearer reports whether one distance tells against another.
+func clearlyNearer(near, far int) bool { return far > 4*near+8 }
 
 // shiftAt returns how far the target's lines lie from upstream's old ones just
 // after hunk n, or just before it.

@@ -19,7 +19,10 @@ func mergeCopyright(c *clash) *resolution {
 		return nil
 	}
 	for _, old := range removed {
-		if !slices.ContainsFunc(added, func(n text.Copyright) bool { return n.Holder() == old.Holder() }) {
+		sameWords := func(n text.Copyright) bool {
+			return sameTrimmed(n.Before, old.Before) && sameTrimmed(n.After, old.After)
+		}
+		if !slices.ContainsFunc(added, sameWords) {
 			return nil // more than years change
 		}
 	}

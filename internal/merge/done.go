@@ -37,27 +37,6 @@ func (m *merger) isDone(h *hunk, s *site) bool {
 	return true
 }
 
-// remains returns a line at which the target still has all that the hunk
-// removes in one change, or unpaired. One line alone could be any twin's,
-// unless nothing replaces it.
-func (m *merger) remains(h *hunk) int {
-	for _, change := range h.changes {
-		removed := newDocument(m.Language, unpadded(h.old.slice(change.Old)))
-		telling := len(m.telling(removed.lines))
-		if telling == 0 || telling == 1 && change.New.Len() > 0 || containsRun(h.new.keysOf(h.new.all()), removed.keysOf(removed.all())) {
-			continue
-		}
-		if found := m.exactly(removed, h.OldIndex()); len(found) == 1 && !m.isOthers(h, found[0].extent.Start) && !m.anyHunkAdds(removed) {
-			return found[0].extent.Start
-		}
-	}
-	return unpaired
-}
-
-func (m *merger) anyHunkAdds(block *document) bool {
-	return slices.ContainsFunc(m.hunks, func(h *hunk) bool { return containsRun(h.new.keysOf(h.new.all()), block.keysOf(block.all())) })
-}
-
 // stillHas reports whether the target has a good part of the telling lines that
 // the hunk removes for good. Then context alone cannot show that it is applied.
 func (m *merger) stillHas(h *hunk) bool {

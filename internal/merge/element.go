@@ -22,7 +22,15 @@ func (e element) identity() string {
 	if tag, _, _ := strings.Cut(e.opening(), ">"); strings.Contains(tag, `="`) {
 		return tag
 	}
-	return strings.Join(e.keysOf(e.Span), " ")
+	return e.text()
+}
+
+func (e element) text() string { return strings.Join(e.keysOf(e.Span), " ") }
+
+// copies counts the children that have the same text as other.
+func (e element) copies(other element) int {
+	wanted := other.text()
+	return len(slices.DeleteFunc(e.children(), func(child element) bool { return child.Len() != other.Len() || child.text() != wanted }))
 }
 
 func (e element) isBlock() bool { return e.Len() > 1 && strings.HasPrefix(e.key(e.End-1), "</") }
@@ -42,6 +50,13 @@ func (e element) children() []element {
 	var found []element
 	for i := e.Start; i < e.End; i++ {
 		if !strings.HasPrefix(e.key(i), "<") || strings.HasPrefix(e.key(i), "</") {
+			continue
+		}
+		if start := i; strings.HasPrefix(e.key(i), "<!--") {
+			for i+1 < e.End && !strings.Contains(e.key(i), "-->") {
+				i++
+			}
+			found = append(found, element{e.document, text.Span{Start: start, End: i + 1}})
 			continue
 		}
 		indent, end := len(text.Indent(e.lines[i])), i+1
@@ -181,10 +196,7 @@ func placeAmong(theirs element, line int, added, ours element) (place int, prese
 	for _, child := range ours.children() {
 		has[child.identity()] = child
 	}
-	if whole := func(e element) string { return strings.Join(e.keysOf(e.Span), " ") }; !slices.ContainsFunc(added.children(), func(e element) bool {
-		other, ok := has[e.identity()]
-		return !ok || whole(other) != whole(e)
-	}) {
+	if !slices.ContainsFunc(added.children(), func(e element) bool { return ours.copies(e) <= theirs.copies(e) }) {
 		return 0, true
 	}
 	siblings := theirs.children()

@@ -9,7 +9,7 @@ import (
 
 // An importEdit is what all the hunks of a file do to its imports.
 type importEdit struct {
-	has            []string // what each line of the target imports, or ""
+	has            []string // what each line of the target imports unconditionally, or ""
 	removed, added map[string]bool
 	drifted        bool // some change to them cannot go in as it is
 }
@@ -24,7 +24,7 @@ func (m *merger) importEdit() *importEdit {
 	if m.imported != nil {
 		return m.imported
 	}
-	e := &importEdit{has: m.imports(m.target.lines), removed: map[string]bool{}, added: map[string]bool{}}
+	e := &importEdit{has: text.Imports(m.Language, m.target.lines), removed: map[string]bool{}, added: map[string]bool{}}
 	for i, h := range m.hunks {
 		for _, c := range m.clashes(h, m.sites[i].usable()) {
 			for side, set := range []map[string]bool{e.removed, e.added} {
@@ -55,9 +55,17 @@ func mergeImports(c *clash) *resolution {
 	if c.untouched() && (len(removed) > 0 || c.keepsNeighbours()) && !slices.ContainsFunc(slices.Concat(removed, added), asSet) || c.Language == text.C && c.conditional() {
 		return nil
 	}
+	ordered := c.Language != text.Java // so where an import stands can matter
+	if ordered && (c.untouched() && !c.amidImports() || slices.ContainsFunc(slices.Concat(removed, added), edit.moves)) {
+		return nil
+	}
 	r := &resolution{notes: renamed}
 	for _, name := range removed {
-		if line := slices.Index(edit.has, name); line >= 0 && !edit.moves(name) {
+		line := slices.Index(edit.has, name)
+		if slices.Contains(edit.has[line+1:], name) || line < 0 && c.site != nil && slices.Contains(c.imports(c.ours()), name) {
+			return nil // it is there twice, or only under a condition
+		}
+		if line >= 0 && !edit.moves(name) {
 			r.add(c.write(oneLine(line), nil))
 		}
 	}
@@ -66,11 +74,14 @@ func mergeImports(c *clash) *resolution {
 			continue
 		}
 		group := c.importGroup(name)
-		line := text.ImportPlace(c.Language, c.target.slice(group), name)
-		if line < 0 {
+		line, alone := text.ImportPlace(c.Language, c.target.slice(group), name), group == c.target.all()
+		if line < 0 || alone && c.Language == text.Python && c.site != nil && !text.MustLead(name) {
 			return nil
 		}
 		r.add(c.write(point(group.Start+line), addedLines[i:i+1]))
+		if ordered && alone && !c.amidImports() {
+			r.notes = append(r.notes, look(KindImports, line, "the import is placed by its name, though upstream has it after other code")...)
+		}
 	}
 	r.notes = append(r.notes, Note{Kind: KindImports, Text: "imports merged as a set"})
 	for i := range r.notes {
@@ -79,6 +90,18 @@ func mergeImports(c *clash) *resolution {
 		}
 	}
 	return r
+}
+
+// amidImports reports whether the hunk shows an import or a comment right above
+// the clash, as at the head of a file.
+func (c *clash) amidImports() bool {
+	above := filled(c.hunk.old.lines[:c.core().Old.Start])
+	if len(above) == 0 {
+		return true
+	}
+	last := text.Trim(above[len(above)-1])
+	isGuard := strings.HasPrefix(last, "#define") && len(strings.Fields(last)) == 2
+	return text.ImportOf(c.Language, last) != "" || text.IsComment(c.Language, last) || strings.HasSuffix(last, `"""`) || isGuard
 }
 
 // importGroup returns the target's run of imports that has the nearest of

@@ -141,13 +141,14 @@ func removeDrifted(c *clash) *resolution {
 	if len(filled(c.added())) > 0 || c.span != c.coreSpan() || len(c.changes) > 1 || c.openStart || c.openEnd {
 		return nil
 	}
-	paired := 0
-	for _, j := range c.site.pairs[c.span.Start:c.span.End] {
-		if j != unpaired && !text.IsBlank(c.target.lines[j]) {
+	paired, sure := 0, false
+	for i := c.span.Start; i < c.span.End; i++ {
+		if j := c.site.pairs[i]; j != unpaired && !text.IsBlank(c.target.lines[j]) {
 			paired++
+			sure = sure || c.equal(c.site.alignment, i) || likeness(c.site.base.bag(i), c.target.bag(j)) >= 80
 		}
 	}
-	if 4*paired < 3*len(filled(c.ours())) || paired == 0 || c.depth(c.base()) != c.depth(c.ours()) {
+	if 4*paired < 3*len(filled(c.ours())) || !sure || c.depth(c.base()) != c.depth(c.ours()) {
 		return nil
 	}
 	return c.replace(c.at, c.added(), Note{

@@ -23,7 +23,7 @@ func entryOf(line string) string {
 // mergeList merges a change to a file of entries as a set. An entry that the
 // target has in another form is removed, but never replaced.
 func mergeList(c *clash) *resolution {
-	if !c.List {
+	if !c.List || c.exact {
 		return nil
 	}
 	entries := func(lines []string) []string {
@@ -35,10 +35,19 @@ func mergeList(c *clash) *resolution {
 	}
 	removed, added := c.removed(), c.added()
 	has, gone, fresh := entries(c.target.lines), entries(removed), entries(added)
-	isListed := func(name string) bool {
-		return name != "" && slices.Contains(has, name) && !slices.Contains(gone, name)
+	var goneAnywhere []string // an entry that the patch moves is removed, and then added
+	for _, h := range c.hunks {
+		for _, change := range h.changes {
+			goneAnywhere = append(goneAnywhere, entries(h.old.slice(change.Old))...)
+		}
 	}
-	if c.untouched() && !slices.ContainsFunc(fresh, isListed) || len(filled(gone))+len(filled(fresh)) == 0 {
+	isListed := func(name string) bool {
+		return name != "" && slices.Contains(has, name) && !slices.Contains(goneAnywhere, name)
+	}
+	repeats := func(names []string) bool {
+		return len(slices.Compact(slices.Sorted(slices.Values(filled(names))))) < len(filled(names))
+	}
+	if c.untouched() && !slices.ContainsFunc(fresh, isListed) || len(filled(gone))+len(filled(fresh)) == 0 || repeats(gone) || repeats(fresh) {
 		return nil
 	}
 	r, note := &resolution{}, Note{Kind: KindList, Text: "list entries merged as a set"}
@@ -61,10 +70,10 @@ func mergeList(c *clash) *resolution {
 	}
 	var lines []string
 	for i, name := range fresh {
-		if line := slices.Index(has, name); name != "" && line >= 0 && !slices.Contains(gone, name) && !c.sameLines(c.target.slice(oneLine(line)), added[i:i+1]) {
+		if isListed(name) && !c.sameLines(c.target.slice(oneLine(slices.Index(has, name))), added[i:i+1]) {
 			return nil
 		}
-		if name == "" || !slices.Contains(has, name) && !slices.Contains(gone, name) {
+		if name == "" || !isListed(name) && !slices.Contains(gone, name) {
 			lines = append(lines, added[i])
 		}
 	}
@@ -107,11 +116,7 @@ func (c *clash) listPlace(has []string, name string) int {
 	}
 	place, best := len(has), 0
 	for i, other := range has {
-		shared := 0
-		for shared < min(len(other), len(name)) && other[shared] == name[shared] {
-			shared++
-		}
-		if shared > 0 && shared >= best {
+		if shared := text.SharedPrefix(other, name); shared > 0 && shared >= best {
 			place, best = i+1, shared
 		}
 	}

@@ -121,7 +121,13 @@ func substitutions(upstream, target string) map[string]string {
 	return found
 }
 
-func isName(token text.Token) bool { return token.Kind == text.Word && token.Text[0] > '9' }
+func isName(token text.Token) bool {
+	return token.Kind == text.Word && token.Text[0] > '9' && !slices.Contains(notNames, strings.ToLower(token.Text))
+}
+
+// notNames are the words that differ in meaning wherever they differ.
+var notNames = strings.Fields(`true false yes no on off null nil none nullptr and or not if while
+	break continue return public protected private static final const min max`)
 
 // rename spells upstream's lines with the target's names.
 func (m *merger) rename(lines []string) ([]string, []Note) {
@@ -141,8 +147,12 @@ func (m *merger) rename(lines []string) ([]string, []Note) {
 			spelled.WriteString(line[done:token.Start] + n.spelling)
 			done = token.End()
 			note := Note{Kind: KindName, Text: "the target has another name for this", Wants: token.Text, Has: n.spelling}
+			before := line[:token.Start]
+			quoted := strings.Count(before, `"`)%2 == 1 || m.Language == text.Python && strings.Count(before, "'")%2 == 1
 			if n.seen == 1 {
 				note.Text, note.Look = "one line suggests that the target has another name for this", true
+			} else if quoted || !m.Language.HasBraces() && m.Language != text.Python {
+				note.Text, note.Look = "the target has another word for this, but here it may be data and not a name", true
 			}
 			if !slices.Contains(notes, note) {
 				notes = append(notes, note)

@@ -83,14 +83,26 @@ func (m *merger) choices(h *hunk) []*site {
 			s.doubt = "the hunk's lines are common in this file, and this place is far from its line number"
 		}
 	}
-	return m.shortlist(h, sites)
+	kept := m.shortlist(h, sites)
+	for _, s := range kept {
+		for _, twin := range sites {
+			if !twin.present && twin.fit >= sureFit-10 && !twin.overlaps(s) && twin.score-twin.fit >= s.score-s.fit {
+				s.twins = append(s.twins, twin)
+			}
+		}
+	}
+	return kept
 }
 
 // byLineNumber places an insertion that has no context at all.
 func (m *merger) byLineNumber(h *hunk) []*site {
-	if found := m.exactly(h.new, max(h.NewStart-1, 0)); len(found) > 0 && found[0].extent.Start == h.NewStart-1 {
-		found[0].present = true
-		return found[:1]
+	undone := func(other *hunk) bool {
+		return other.new.len() > 0 && !m.holds(other.new, other.NewStart-1) || len(m.exactly(other.old, 0)) > 0 && m.sameLines(other.old.lines, h.new.lines)
+	}
+	if m.holds(h.new, h.NewStart-1) && !slices.ContainsFunc(m.hunks, undone) {
+		s := siteAt(h.new, h.NewStart-1)
+		s.present = true
+		return []*site{s}
 	}
 	if h.OldIndex() > m.target.len() {
 		return nil

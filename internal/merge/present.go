@@ -1,7 +1,6 @@
 package merge
 
 import (
-	"fmt"
 	"slices"
 
 	"backport/internal/text"
@@ -35,7 +34,11 @@ func keepPresent(c *clash) *resolution {
 		}
 		if slices.ContainsFunc(added, text.IsTelling) && containsRun(has, added) && !slices.ContainsFunc(removed, left) &&
 			!containsRun(filled(removed), added) {
-			return &resolution{}
+			above := ours[:max(slices.Index(c.keys(ours), added[0]), 0)]
+			if c.openStart || c.span.Start < c.coreSpan().Start {
+				above = nil // those lines may stand for context
+			}
+			return &resolution{notes: c.doubtAmid(above, c.added(), c.at.Start)}
 		}
 	}
 	return nil
@@ -150,26 +153,4 @@ func (c *clash) repeats(span text.Span) bool {
 		delete(fresh, key)
 	}
 	return slices.ContainsFunc(c.target.keysOf(span), func(key string) bool { return fresh[key] })
-}
-
-// duplicated asks for a look if a resolution inserts a block that the target
-// has elsewhere, and upstream's old file is not known to have had.
-func (c *clash) duplicated(r *resolution) []Note {
-	if len(r.splices) != 1 || r.splices[0].At.Len() > 0 || c.exact {
-		return nil
-	}
-	block, least := newDocument(c.Language, unpadded(r.splices[0].Lines)), 5
-	if c.whole != nil {
-		least = 3
-	}
-	if len(c.telling(block.lines)) < least {
-		return nil
-	}
-	found := c.exactly(block, c.at.Start)
-	moves := func(h *hunk) bool { return containsRun(h.old.keysOf(h.old.all()), block.keysOf(block.all())) }
-	if len(found) == 0 || c.whole != nil && !c.gained(c.telling(block.lines)[:1]) || slices.ContainsFunc(c.hunks, moves) {
-		return nil
-	}
-	why := fmt.Sprintf("the target has these same lines at its line %d; the fix may be there already", found[0].extent.Start+1)
-	return []Note{{Kind: KindDuplicate, Line: r.splices[0].At.Start, Text: why, Look: true}}
 }

@@ -2,6 +2,7 @@ package merge
 
 import (
 	"slices"
+	"strings"
 
 	"backport/internal/text"
 )
@@ -66,7 +67,8 @@ func takeUntouched(c *clash) *resolution {
 		return &resolution{} // a change of spacing, already made
 	}
 	if !identical(c.ours(), c.base()) && slices.EqualFunc(c.base(), c.theirs(), sameTrimmed) && c.Language.HasBraces() {
-		return &resolution{notes: []Note{{Kind: KindWhitespace, Line: c.at.Start, Text: "only indentation changes, and the target has its own"}}}
+		mayBeText := strings.Contains(c.Target, `"""`) || c.Language == text.Go && strings.Contains(c.Target, "`")
+		return &resolution{notes: []Note{{Kind: KindPlacement, Line: c.at.Start, Look: mayBeText, Text: "only indentation changes, and the target has its own"}}}
 	}
 	if c.Language.IndentMatters() && !c.indentsAgree() {
 		return nil

@@ -29,6 +29,7 @@ type site struct {
 	score     int       // fit, and what else speaks for or against the place
 	present   bool      // it is the new side that is aligned: the change is there
 	doubt     string    // why the place needs a look
+	twins     []*site   // other places that fit fairly well
 	rival     int       // an equally good place, or unpaired
 }
 

@@ -40,7 +40,7 @@ func (m *merger) section(h *hunk, start int) int {
 func (m *merger) leavesSection(h *hunk) bool {
 	core := h.core()
 	for _, line := range slices.Concat(h.old.lines[:core.Old.Start], h.new.slice(core.New)) {
-		if startsDefinition(line, "") || strings.HasPrefix(line, "}") {
+		if m.startsDefinition(line, "") || strings.HasPrefix(line, "}") {
 			return true
 		}
 	}
@@ -53,7 +53,7 @@ func (m *merger) findSections(header string) []text.Span {
 	var spans []text.Span
 	for _, i := range m.linesStarting(header) {
 		indent, end := text.Indent(m.target.lines[i]), i+1
-		for end < m.target.len() && !startsDefinition(m.target.lines[end], indent) {
+		for end < m.target.len() && !m.startsDefinition(m.target.lines[end], indent) {
 			end++
 		}
 		spans = append(spans, text.Span{Start: i, End: end})
@@ -69,7 +69,7 @@ func (m *merger) linesStarting(header string) []int {
 	if m.heads == nil {
 		m.heads = map[string][]int{}
 		for i, line := range m.target.lines {
-			if indent := text.Indent(line); len(indent) <= 4 && startsDefinition(line, indent) {
+			if indent := text.Indent(line); len(indent) <= 4 && m.startsDefinition(line, indent) {
 				key := head(text.Trim(line))
 				m.heads[key] = append(m.heads[key], i)
 			}
@@ -86,12 +86,12 @@ func (m *merger) linesStarting(header string) []int {
 
 // startsDefinition reports whether line opens with a name, indented no more
 // than indent. Labels, such as "public:", stay within their definition.
-func startsDefinition(line, indent string) bool {
+func (m *merger) startsDefinition(line, indent string) bool {
 	own := text.Indent(line)
 	if len(own) > len(indent) || len(own) == len(line) {
 		return false
 	}
 	first, body := line[len(own)], text.Trim(line)
-	isLabel := strings.HasSuffix(body, ":") && !strings.ContainsAny(body, " (")
+	isLabel := m.Language.HasBraces() && strings.HasSuffix(body, ":") && !strings.ContainsAny(body, " (")
 	return text.IsWordByte(first) && first > '9' && !isLabel
 }

@@ -1,7 +1,6 @@
 package merge
 
 import (
-	"fmt"
 	"slices"
 
 	"backport/internal/text"
@@ -10,7 +9,8 @@ import (
 // mergeHunk settles every change of a hunk, or none.
 func (m *merger) mergeHunk(h *hunk, s *site) Result {
 	if s != nil && s.present && s.rival == unpaired {
-		return m.present(h, s)
+		line := max(s.start()+h.core().New.Start, 0)
+		return Result{State: Present, Line: line, Notes: m.doubtDone(h, s, line)}
 	}
 	placed := s.usable()
 	result := Result{State: Present, Line: unpaired}
@@ -22,8 +22,11 @@ func (m *merger) mergeHunk(h *hunk, s *site) Result {
 		}
 		if c.isBeside(r) {
 			r = &resolution{}
+			if len(c.telling(c.added())) == 1 {
+				r.notes = look(KindPlacement, c.at.Start, "the added line stands next to this place already, and is not added again")
+			}
 		}
-		result.Splices, result.Notes = append(result.Splices, r.splices...), slices.Concat(result.Notes, r.notes, c.duplicated(r))
+		result.Splices, result.Notes = append(result.Splices, r.splices...), slices.Concat(result.Notes, r.notes, c.duplicated(r), c.disjointed(r), c.skipsSpacing(r))
 		usedPlace = usedPlace || placed != nil && len(r.splices) > 0 && !slices.ContainsFunc(r.notes, isPlaceless)
 		if r.unlisted {
 			result.State = Unlisted
@@ -39,7 +42,12 @@ func (m *merger) mergeHunk(h *hunk, s *site) Result {
 	if len(result.Splices) > 0 {
 		result.State, result.Line = Merged, result.Splices[0].At.Start
 	} else if result.State != Merged {
-		result.Notes = slices.DeleteFunc(result.Notes, func(n Note) bool { return !isPlaceless(n) && (n.Kind != KindWhitespace || n.Look) })
+		result.Notes = slices.DeleteFunc(result.Notes, func(n Note) bool {
+			return !isPlaceless(n) && n.Kind != KindPlacement
+		})
+		if placed != nil && len(result.Notes) == 0 {
+			result.Notes = m.lingers(h, s, result.Line)
+		}
 	}
 	if usedPlace {
 		if s.doubt != "" {
@@ -52,21 +60,6 @@ func (m *merger) mergeHunk(h *hunk, s *site) Result {
 
 func isPlaceless(n Note) bool {
 	return n.Kind == KindCopyright || n.Kind == KindImports || n.Kind == KindList || n.Kind == KindElement
-}
-
-// present reports a hunk whose new side the target has.
-func (m *merger) present(h *hunk, s *site) Result {
-	result := Result{State: Present, Line: max(s.start()+h.core().New.Start, 0)}
-	if line := m.remains(h); line != unpaired && (s.fit < 100 || !h.isStated(s)) {
-		why := fmt.Sprintf("the change seems to be here, but the lines that it removes are at the target's line %d", line+1)
-		result.Notes = []Note{{Kind: KindPlacement, Line: result.Line, Look: true, Text: why}}
-	} else if m.Language.IndentMatters() {
-		c := &clash{merger: m, hunk: h, site: s}
-		if _, consistent := c.indents(s.base.all()); !consistent {
-			result.Notes = []Note{{Kind: KindWhitespace, Line: result.Line, Look: true, Text: "the added lines are here, but indented otherwise"}}
-		}
-	}
-	return result
 }
 
 // drift returns a note for each stretch of context that the target spells

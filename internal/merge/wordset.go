@@ -22,7 +22,7 @@ func parseWordSet(language text.Language, line string) (wordSet, bool) {
 	line = text.Chomp(line)
 	set := wordSet{name: bugTag, separator: " "}
 	list := strings.TrimPrefix(strings.TrimLeft(line, " \t*/#"), bugTag)
-	if from, names, ok := strings.Cut(line, " import "); ok && language == text.Python {
+	if from, names, ok := strings.Cut(line, " import "); ok && language == text.Python && strings.HasPrefix(line, "from ") {
 		if strings.ContainsAny(names, `(#*\`) || strings.Contains(names, " as ") {
 			return wordSet{}, false
 		}
@@ -88,7 +88,7 @@ func mergeWordSet(c *clash) *resolution {
 // only one.
 func (c *clash) findWordSet(name string) (first int, sets []wordSet) {
 	for i, line := range c.target.lines {
-		opens := strings.Contains(line, name)
+		opens := strings.HasPrefix(line, name+" ") || name == bugTag && strings.Contains(line, name)
 		if !opens && (sets == nil || i != first+len(sets) || name != bugTag) {
 			continue
 		}

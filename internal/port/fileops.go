@@ -16,7 +16,7 @@ import (
 // add creates a file, unless the target has one there.
 func (p *porter) add(e *entry) {
 	content := e.Content()
-	places := p.newPlaces(e.NewPath, true)
+	places := p.keepingPackage(e, p.newPlaces(e.NewPath, true))
 	if e.Binary != nil {
 		var err error
 		if content, err = e.ApplyBinary(""); err != nil {
@@ -44,7 +44,12 @@ func (p *porter) create(e *entry, at place, file *tree.File) {
 			p.draftOf(at.path).own(result)
 		}
 	case existing.Data == file.Data || isText && p.isPorted(at.path, file.Data, existing.Data):
-		p.alreadyApplied(p.record(e, at, 0, AlreadyApplied, "the file is already there"))
+		if e.NewMode != patch.Executable || existing.Mode != patch.Regular {
+			p.alreadyApplied(p.record(e, at, 0, AlreadyApplied, "the file is already there"))
+			return
+		}
+		p.record(e, at, 0, Applied, "the file is already there, and becomes executable")
+		p.files.write(at.path, &tree.File{Data: existing.Data, Mode: e.NewMode})
 	default:
 		result := p.record(e, at, 0, Rejected, p.targetName()+" already has this file, with other content")
 		if isText {
@@ -160,6 +165,11 @@ func (p *porter) move(e *entry) {
 	verb := map[patch.Op]string{patch.Rename: "renamed", patch.Copy: "copied"}[e.Op]
 	switch {
 	case existing != nil && (e.origin == nil || e.Op == patch.Copy && p.isCopy(e, existing)):
+		evidence := newEvidence(e.File)
+		if !patch.BlobMatches(e.NewID, existing.Data) && e.earlier == nil && (evidence.isThin() || evidence.in(existing.Data) < 70) &&
+			(e.origin == nil || existing.Data != e.origin.Data) {
+			to.doubt = "a file has the new name already, and the patch does not show that it is the same one"
+		}
 		p.alreadyApplied(p.record(e, to, 0, AlreadyApplied, "the file is already "+verb))
 	case e.origin == nil && e.Whole != nil && e.Op == patch.Copy:
 		p.create(e, to, &tree.File{Data: e.Whole.New, Mode: cmp.Or(e.NewMode, patch.Regular)})

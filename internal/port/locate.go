@@ -8,6 +8,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"backport/internal/text"
 	"backport/patch"
 	"backport/rules"
 )
@@ -27,23 +28,18 @@ const (
 	viaSibling   = "siblings"
 )
 
-// choosePrefix returns Prefix if the patch's files fit better from there than
-// from the root.
+// choosePrefix returns Prefix if more of the patch's files are there than at
+// the root. If as many are, the paths start at the root, as git's do.
 func (p *porter) choosePrefix() string {
-	if p.Prefix == "" {
-		return ""
-	}
-	fit := func(prefix string) (total int) {
+	found := func(prefix string) (n int) {
 		for _, e := range p.entries {
-			if name := path.Join(prefix, e.Path()); e.Op == patch.Add && path.Dir(e.Path()) != "." && p.files.Exists(path.Dir(name)) {
-				total++
-			} else if name := path.Join(prefix, e.OldPath); e.OldPath != "" && p.files.isFile(name) {
-				total += 10 + newEvidence(e.File).in(p.files.Content(name))
+			if e.OldPath != "" && p.files.isFile(path.Join(prefix, e.OldPath)) {
+				n++
 			}
 		}
-		return total
+		return n
 	}
-	if fit(p.Prefix) > fit("") {
+	if p.Prefix != "" && found(p.Prefix) > found("") {
 		return p.Prefix
 	}
 	return ""
@@ -144,8 +140,12 @@ func (p *porter) bySuffix(e *entry) []place {
 		return nil
 	}
 	at := place{path: best.path, via: viaSuffix}
-	if p.isParallel(e.OldPath, best.path) || best.rank[0] == 1 && evidence.isThin() {
+	if e.Op == patch.Delete && evidence.isThin() && best.rank[0] < 3 {
+		return nil
+	}
+	if best.rank[0] == 1 || p.isParallel(e.OldPath, best.path) {
 		if e.Op == patch.Delete && !sameText(best.path, e.Content(), p.files.Content(best.path)) {
+			e.doubt = "the file is not here, but " + best.path + " is much like it"
 			return nil
 		}
 		at.doubt = fmt.Sprintf("upstream changes %s; this file has the same name in another directory", e.OldPath)
@@ -164,7 +164,11 @@ func (p *porter) isParallel(upstream, candidate string) bool {
 	theirs, ours := strings.Split(upstream, "/"), strings.Split(candidate, "/")
 	shared := SharedSuffix(upstream, candidate)
 	if shared == len(theirs) {
-		return shared == 1
+		return false
+	}
+	// Modules side by side often have the same files; Java's have their own packages.
+	if len(theirs) == len(ours) && theirs[0] == ours[0] && text.LanguageOf(upstream) != text.Java {
+		return true
 	}
 	if shared == len(ours) {
 		return p.files.Exists(path.Dir(upstream))

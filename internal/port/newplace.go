@@ -2,8 +2,11 @@ package port
 
 import (
 	"path"
+	"slices"
 	"strings"
 
+	"backport/internal/linkage"
+	"backport/internal/text"
 	"backport/internal/tree"
 )
 
@@ -37,6 +40,26 @@ func (p *porter) newPlaces(name string, bySiblings bool) []place {
 		}
 	}
 	return best
+}
+
+// keepingPackage prefers a rule's place that leaves a new Java class in its
+// package. Classes move between packages one by one, so only a moved neighbour
+// in the patch shows that this one belongs elsewhere.
+func (p *porter) keepingPackage(e *entry, chosen []place) []place {
+	if text.LanguageOf(e.NewPath) != text.Java || p.Rules.IsTest(e.NewPath) || p.files.isFile(chosen[0].path) {
+		return chosen
+	}
+	tail := "/" + path.Join(strings.ReplaceAll(linkage.PackageIn(e.Content()), ".", "/"), path.Base(e.NewPath))
+	isNeighbour := func(other *entry) bool { return path.Dir(other.OldPath) == path.Dir(e.NewPath) }
+	if strings.HasSuffix(chosen[0].path, tail) || slices.ContainsFunc(p.moved(), isNeighbour) {
+		return chosen
+	}
+	for _, option := range p.options(e.NewPath) {
+		if option[0].via != "" && strings.HasSuffix(option[0].path, tail) {
+			return option
+		}
+	}
+	return chosen
 }
 
 // missingDirs counts the directories that a file at name would need.

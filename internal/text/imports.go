@@ -35,12 +35,11 @@ func ImportOf(language Language, line string) string {
 	return ""
 }
 
-// ImportPlace returns the index at which to insert an import among lines: in
-// sorted order beside the import that is most like it. It returns -1 if there
-// is no import to go by. Includes under a condition are passed over.
-func ImportPlace(language Language, lines []string, imported string) int {
-	var indexes, depths []int
-	depth := 0
+// Imports returns what each line imports, or "". It leaves out the includes
+// that are under more conditions than others.
+func Imports(language Language, lines []string) []string {
+	names, depths := make([]string, len(lines)), make([]int, len(lines))
+	depth, outermost := 0, len(lines)
 	for i, line := range lines {
 		if directive, ok := strings.CutPrefix(Trim(line), "#"); ok && language == C {
 			if directive = Trim(directive); strings.HasPrefix(directive, "if") {
@@ -49,24 +48,32 @@ func ImportPlace(language Language, lines []string, imported string) int {
 				depth--
 			}
 		}
-		if ImportOf(language, line) != "" {
-			indexes, depths = append(indexes, i), append(depths, depth)
+		if names[i], depths[i] = ImportOf(language, line), depth; names[i] != "" {
+			outermost = min(outermost, depth)
 		}
 	}
+	for i := range names {
+		if depths[i] > outermost {
+			names[i] = ""
+		}
+	}
+	return names
+}
+
+// ImportPlace returns the index at which to insert an import among lines: in
+// sorted order beside the import that is most like it. It returns -1 if there
+// is no import to go by.
+func ImportPlace(language Language, lines []string, imported string) int {
 	place, best := -1, -1
-	outermost := slices.Min(append(depths, len(lines)))
-	for k, i := range indexes {
-		other := ImportOf(language, lines[i])
-		if depths[k] > outermost {
+	for i, other := range Imports(language, lines) {
+		if other == "" {
 			continue
 		}
-		shared := 0
-		for shared < min(len(other), len(imported)) && other[shared] == imported[shared] {
-			shared++
+		if MustLead(imported) {
+			return i
 		}
-		// A precompiled or configuration header has to stay first.
-		before := imported < other && (k > 0 || !strings.Contains(other, "precompiled") && !strings.Contains(other, "config"))
-		switch {
+		shared := SharedPrefix(other, imported)
+		switch before := imported < other && !MustLead(other); {
 		case shared > best && before:
 			place, best = i, shared
 		case shared >= best && !before:
@@ -74,4 +81,17 @@ func ImportPlace(language Language, lines []string, imported string) int {
 		}
 	}
 	return place
+}
+
+// MustLead reports whether an import has to come before all others.
+func MustLead(name string) bool {
+	return slices.ContainsFunc([]string{"__future__", `"precompiled.`, `"config.h`, "<config.h"}, func(start string) bool { return strings.HasPrefix(name, start) })
+}
+
+// SharedPrefix returns how many bytes start both a and b.
+func SharedPrefix(a, b string) (n int) {
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
 }

@@ -61,7 +61,7 @@ type Span struct {
 func (s Span) Len() int { return s.End - s.Start }
 
 // Squeeze returns line without its indentation, its ending and the spacing
-// that its language ignores. Spacing between double quotes stays.
+// that its language ignores. Spacing between quotes stays.
 func Squeeze(language Language, line string) string {
 	line = Trim(line)
 	if strings.IndexByte(line, ' ') < 0 && strings.IndexByte(line, '\t') < 0 {
@@ -69,13 +69,19 @@ func Squeeze(language Language, line string) string {
 	}
 	tight := language.HasBraces() || language == Python
 	squeezed := make([]byte, 0, 128) // on the stack
-	quoted := false
+	var quote byte                   // the one that is open
 	for i := 0; i < len(line); i++ {
 		c := line[i]
 		switch {
-		case c == '"' && (i == 0 || line[i-1] != '\\'):
-			quoted = !quoted
-		case isSpace(c) && !quoted:
+		case quote != 0 && c == '\\' && i+1 < len(line):
+			squeezed, c, i = append(squeezed, c), line[i+1], i+1
+		case quote != 0:
+			if c == quote {
+				quote = 0
+			}
+		case c == '"' || (c == '\'' || c == '`') && language != Plain && language != Markup:
+			quote = c
+		case isSpace(c):
 			if isSpace(line[i+1]) || tight && (!IsWordByte(squeezed[len(squeezed)-1]) || !IsWordByte(line[i+1])) {
 				continue
 			}
