@@ -71,7 +71,7 @@ Exit status: 0 all ported; 1 something was rejected, and the rest is applied;
 func writeOutput(cmd *cobra.Command, name string, data []byte) (io.Writer, error) {
 	out, err := cmd.OutOrStdout(), error(nil)
 	if name == "-" {
-		_, err = out.Write(data)
+		_, err = report.Data(out).Write(data)
 		out = cmd.ErrOrStderr()
 	} else {
 		err = workflow.WriteFile(name, data)

@@ -2,10 +2,11 @@ package main
 
 import (
 	"errors"
+	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -16,12 +17,20 @@ func TestMain(m *testing.M) {
 }
 
 // TestScripts runs each file of testdata as a user's shell session.
-func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{
-		Dir:   "testdata",
-		Setup: isolate,
-		Cmds:  map[string]func(*testscript.TestScript, bool, []string){"status": status},
-	})
+func TestScripts(t *testing.T) { testscript.Run(t, scripts("testdata")) }
+
+// TestInputs applies patches as they come from the wild: saved badly, cut short,
+// ambiguous or unsafe.
+func TestInputs(t *testing.T) { testscript.Run(t, scripts("testdata/inputs")) }
+
+func scripts(dir string) testscript.Params {
+	return testscript.Params{
+		Dir:   dir,
+		Setup: func(env *testscript.Env) error { return errors.Join(isolate(env), unquoteFiles(env.WorkDir)) },
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"status": status, "repository": repository, "unchanged": unchanged, "sametree": sameTree,
+		},
+	}
 }
 
 // isolate keeps the user's git configuration and state out of a script.
@@ -38,18 +47,26 @@ func isolate(env *testscript.Env) error {
 	return nil
 }
 
-// status runs a program and requires an exit status: "status 1 backport apply f".
-func status(ts *testscript.TestScript, _ bool, args []string) {
-	want, err := strconv.Atoi(args[0])
-	ts.Check(err)
-	got := 0
-	err = ts.Exec(args[1], args[2:]...)
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		got = exit.ExitCode()
-	} else {
-		ts.Check(err)
-	}
-	if got != want {
-		ts.Fatalf("exit status %d, want %d", got, want)
-	}
+// unquoteFiles turns each NAME.quoted, whose lines are Go strings, into NAME. It
+// lets an archive hold any bytes.
+func unquoteFiles(dir string) error {
+	return filepath.WalkDir(dir, func(name string, _ fs.DirEntry, err error) error {
+		plain, isQuoted := strings.CutSuffix(name, ".quoted")
+		if err != nil || !isQuoted {
+			return err
+		}
+		quoted, err := os.ReadFile(name)
+		if err != nil {
+			return err
+		}
+		var data []byte
+		for line := range strings.Lines(string(quoted)) {
+			text, err := strconv.Unquote(strings.TrimSpace(line))
+			if err != nil {
+				return err
+			}
+			data = append(data, text...)
+		}
+		return errors.Join(os.WriteFile(plain, data, 0o666), os.Remove(name))
+	})
 }

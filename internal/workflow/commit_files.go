@@ -21,6 +21,9 @@ func (l *lastPort) pathsToCommit(ctx context.Context, how CommitOptions) (paths,
 	}
 	var edited []string
 	for _, change := range l.changes() {
+		if _, err := head.Stat(change.Path); err != nil && (change.Before != nil || change.After != nil) {
+			return nil, nil, fmt.Errorf("nothing is committed: %w", err) // such as a file of a submodule
+		}
 		if same, err := l.isAsCommitted(ctx, head, change.Path, change.After); err != nil {
 			return nil, nil, err
 		} else if same {
@@ -105,6 +108,14 @@ func (t *target) runCommit(ctx context.Context, message string, paths, args []st
 	}
 	added := slices.DeleteFunc(slices.Clone(paths), func(name string) bool { _, found := slices.BinarySearch(tracked, name); return found })
 	added = slices.DeleteFunc(added, func(name string) bool { file, _ := t.tree.Read(name); return file == nil })
+	// Git refuses the name of a file that became a directory. The new files in it replace it.
+	dirs := map[string]bool{}
+	for _, name := range added {
+		for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+			dirs[dir] = true
+		}
+	}
+	paths = slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return dirs[name] })
 	file := filepath.Join(t.workspace.StateDir, "message")
 	if err := WriteFile(file, []byte(message)); err != nil {
 		return "", err
