@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"time"
 
@@ -94,7 +93,7 @@ func (t *target) pairedCases(ctx context.Context, options HistoryOptions) ([]rep
 
 // listedCases reads a list of cases, and returns them newest first.
 func (t *target) listedCases(name string) ([]replay.Case, error) {
-	data, err := os.ReadFile(name)
+	data, err := readSettings(name)
 	if err != nil {
 		return nil, err
 	}

@@ -114,7 +114,7 @@ func commitURL(ctx context.Context, clone *git.Repo, commit string) string {
 // or else the tree's own, or else the user's. The name is empty if there is none.
 func Template(dir, form, named string) (name string, data []byte, err error) {
 	if named != "" {
-		data, err = os.ReadFile(named)
+		data, err = readSettings(named)
 		return named, data, err
 	}
 	workspace, err := tree.Discover(dir)
@@ -122,7 +122,7 @@ func Template(dir, form, named string) (name string, data []byte, err error) {
 		return "", nil, err
 	}
 	for _, name := range settingsFiles(workspace, "rfr-"+form+".txt") {
-		if data, err := os.ReadFile(name); !errors.Is(err, fs.ErrNotExist) {
+		if data, err := readSettings(name); !errors.Is(err, fs.ErrNotExist) {
 			return name, data, err
 		}
 	}

@@ -1,7 +1,7 @@
 package workflow
 
 import (
-	"os"
+	"fmt"
 	"path"
 	"strings"
 
@@ -44,9 +44,11 @@ func (t *target) loadRules() error {
 
 func readRuleFiles(names []string) (sources []rules.Source, err error) {
 	for _, name := range names {
-		data, err := os.ReadFile(name)
+		data, err := readSettings(name)
 		if err != nil {
 			return nil, err
+		} else if len(data) == 0 { // as a failed download or a failed "rules learn >" leaves it
+			return nil, fmt.Errorf("%s: the rule file is empty", name)
 		}
 		sources = append(sources, rules.Source{Name: name, Data: data})
 	}

@@ -79,7 +79,7 @@ func readConfig(workspace tree.Workspace, named string) (name string, data []byt
 		candidates = settingsFiles(workspace, configName)
 	}
 	for _, name := range candidates {
-		data, err := os.ReadFile(name)
+		data, err := readSettings(name)
 		if named == "" && errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
