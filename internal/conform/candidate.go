@@ -86,7 +86,7 @@ const otherBase = "name the revision that it was made against with --onto"
 // unchanged, in one place only.
 func shift(entry *patch.File, old string) (data string, shifted bool, err error) {
 	lines := text.Lines(old)
-	bare, ending := chomped(lines), "\n"
+	bare, ending := text.ChompAll(lines), "\n"
 	if len(lines) > 0 {
 		ending = cmp.Or(text.Ending(lines[0]), ending)
 	}
@@ -94,7 +94,7 @@ func shift(entry *patch.File, old string) (data string, shifted bool, err error)
 	done, offset := 0, 0
 	for i, hunk := range entry.Hunks {
 		at := hunk.OldIndex() + offset
-		for wanted := chomped(hunk.Old()); at < done || !hasAt(bare, wanted, at); wanted = chomped(hunk.Old()) {
+		for wanted := text.ChompAll(hunk.Old()); at < done || !hasAt(bare, wanted, at); wanted = text.ChompAll(hunk.Old()) {
 			places := occurrences(bare, wanted, text.Span{Start: done, End: len(bare)})
 			if shifted = true; len(places) == 1 {
 				at = places[0]
@@ -135,14 +135,6 @@ func narrowed(hunk patch.Hunk) patch.Hunk {
 		hunk.Lines = l[:n-1]
 	}
 	return hunk
-}
-
-func chomped(lines []string) []string {
-	bare := make([]string, len(lines))
-	for i, l := range lines {
-		bare[i] = text.Chomp(l)
-	}
-	return bare
 }
 
 func hasAt(lines, part []string, at int) bool {

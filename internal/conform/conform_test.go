@@ -349,10 +349,10 @@ func TestCorrectedImport(t *testing.T) {
 	}
 	for imports, want := range map[string]string{
 		"import old.util.Gauge;\n":  "guessed lib/app/A.java:4 |", // the engine only inferred the package
-		"import old.tools.Gauge;\n": "| warning",
+		"import next.util.Gauge;\n": "| warning",
 		"":                          "missing lib/app/A.java:5 |",
 	} {
-		if got := outline(check(t, base, with("import old.tools.Gauge;\n"), with(imports))); got != want {
+		if got := outline(check(t, base, with("import next.util.Gauge;\n"), with(imports))); got != want {
 			t.Errorf("%q: got %q, want %q", imports, got, want)
 		}
 	}

@@ -49,7 +49,12 @@ func (c *checker) explainNote(f *file, note port.Note, doubtful bool) {
 	case c.Sketched && (kept && note.Kind == port.KindLink || !isRewrite(note)):
 		return // it rests on a tree that is not there
 	case kept && note.Required:
-		c.find(f, unadapted(note, item.Line))
+		// Rewrites of the same text share the line at which it was kept.
+		if !slices.ContainsFunc(c.report.Findings, func(i Item) bool {
+			return i.Kind == Unadapted && i.Path == f.path && i.Line == item.Line && i.Rule == note.Rule
+		}) {
+			c.find(f, unadapted(note, item.Line))
+		}
 		return
 	case kept:
 		item.Kind, item.Text = Kept, "upstream's text is kept, although "+note.Text
@@ -109,7 +114,7 @@ func (c *checker) explainLayout(f *file) (years bool) {
 	}
 	language, wants, haves := text.LanguageOf(f.path), text.Lines(f.want.Data), text.Lines(f.have.Data)
 	importsOf := func(lines []string) []string {
-		return slices.DeleteFunc(chomped(lines), func(l string) bool { return text.ImportOf(language, l) == "" })
+		return slices.DeleteFunc(text.ChompAll(lines), func(l string) bool { return text.ImportOf(language, l) == "" })
 	}
 	seen := map[Kind]bool{}
 	for _, edit := range f.rawEdits() {

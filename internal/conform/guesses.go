@@ -47,6 +47,8 @@ func (c *checker) explainWarnings(f *file, result port.Result) {
 	for _, note := range result.Warnings {
 		isPlace := note.Kind == port.KindLocation || note.Kind == merge.KindPlacement
 		switch {
+		case note.Kind == port.KindLocation && c.Sketched:
+			// The sketch has only the candidate's own files to choose from.
 		case note.Kind == port.KindGenerated && slices.ContainsFunc(c.Port.Rules.GeneratedFrom(f.path), c.isRegenerated):
 		case slices.Contains([]string{port.KindGenerated, port.KindRewrite, port.KindLink, port.KindRule, port.KindBuild, port.KindDelete}, note.Kind):
 			c.explainNote(f, note, true)

@@ -107,7 +107,7 @@ func (f *file) needsImport(imported string) bool {
 // findUnadapted reports what required rules would rewrite in lines of the
 // candidate that the engine never saw merged.
 func (c *checker) findUnadapted(f *file, lines []line) {
-	input := rules.Input{Path: f.path, Text: f.have.Data, Tree: baseTree{c}, From: c.Port.From}
+	input := rules.Input{Path: f.path, Text: f.have.Data, Tree: tree.Lenient{Tree: c.Port.Tree}, From: c.Port.From}
 	for _, l := range lines {
 		input.Added = append(input.Added, text.Span{Start: l.index, End: l.index + 1})
 	}
@@ -123,17 +123,4 @@ func unadapted(note port.Note, line int) Item {
 	item := Item{Kind: Unadapted, Line: line, Rule: note.Rule, Text: "upstream's text is kept, but must be rewritten: " + note.Text}
 	item.Original, item.Backport = spellings(note.Has, note.Wants)
 	return item
-}
-
-// baseTree answers the rules' questions about the base.
-type baseTree struct{ *checker }
-
-func (b baseTree) Exists(name string) bool {
-	kind, _ := b.Port.Tree.Stat(name)
-	return kind != tree.Absent
-}
-
-func (b baseTree) Content(name string) string {
-	f, _ := b.Port.Tree.Read(name)
-	return content(f)
 }

@@ -53,6 +53,9 @@ const maxSuspects = 2000
 
 var statementWords = []string{"return", "new", "else", "throw", "case", "delete", "goto", "assert", "do", "yield", "instanceof", "import", "throws", "extends", "implements", "ifdef", "ifndef", "if", "elif"}
 
+// oneOf reports whether word is in a list that spaces separate.
+func oneOf(word, list string) bool { return word != "" && strings.Contains(" "+list+" ", " "+word+" ") }
+
 // declares reports whether token i is surely the name in a declaration.
 func declares(language text.Language, tokens []token, i int) bool {
 	before, after := textAt(tokens, i-1), textAt(tokens, i+1)
@@ -65,7 +68,7 @@ func declares(language text.Language, tokens []token, i int) bool {
 	}
 	isPointer := before == "*" && i >= 2 && tokens[i-2].Kind == text.Word && after == "=" && textAt(tokens, i+2) != "="
 	isType := i > 0 && tokens[i-1].Kind == text.Word && tokens[i-1].line == tokens[i].line && !slices.Contains(statementWords, before)
-	return isPointer || isType && (strings.Contains("=;,)", after) || after == "(" && language == text.Java && isPrivate(tokens, i))
+	return isPointer || isType && (oneOf(after, "= ; , )") || after == "(" && language == text.Java && isPrivate(tokens, i))
 }
 
 // isPrivate reports whether token i's line has "private" before it. Any other
@@ -83,10 +86,10 @@ func isPrivate(tokens []token, i int) bool {
 func mayDeclare(language text.Language, tokens []token, i int) bool {
 	before, after := textAt(tokens, i-1), textAt(tokens, i+1)
 	if language == text.Python {
-		return strings.Contains(" def class as for import lambda * ", " "+before+" ") || after == "=" || after == "in" ||
+		return oneOf(before, "def class as for import lambda *") || after == "=" || after == "in" ||
 			after == "," || before == "," && (after == ")" || after == ":")
 	}
 	isWord := i > 0 && tokens[i-1].Kind == text.Word && !slices.Contains(statementWords, before)
-	return isWord || strings.Contains("*&>]", before) && strings.Contains("=;,)(:[", after) ||
+	return isWord || oneOf(before, "* & > ]") && oneOf(after, "= ; , ) ( : [") ||
 		after == "=" && before == "," || after == "-" && textAt(tokens, i+2) == ">" && language == text.Java
 }

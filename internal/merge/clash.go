@@ -31,7 +31,8 @@ func (m *merger) clashes(h *hunk, s *site) []*clash {
 				c.span.Start--
 			}
 			if n := len(all); n > 0 && c.span.Start <= all[n-1].span.End {
-				c.span.Start, c.changes = all[n-1].span.Start, append(all[n-1].changes, change)
+				c.span.Start, c.changes = all[n-1].span.Start, all[n-1].changes
+				c.changes = append(c.changes, change)
 				all = all[:n-1]
 			}
 			for c.span.End < len(s.pairs) && s.pairs[c.span.End] == unpaired {

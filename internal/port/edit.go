@@ -34,11 +34,12 @@ func (p *porter) edit(e *entry, at place) {
 	}
 	before := len(p.results)
 	p.setMode(e, at, file)
-	if e.Binary != nil {
+	switch {
+	case e.Binary != nil:
 		p.editBinary(e, at)
-	} else if len(e.Hunks) > 0 {
+	case len(e.Hunks) > 0:
 		p.editText(e, at)
-	} else if len(p.results) == before && e.Op == patch.Modify {
+	case len(p.results) == before && e.Op == patch.Modify:
 		p.alreadyApplied(p.record(e, at, 0, AlreadyApplied, "the patch changes nothing in this file"))
 	}
 }

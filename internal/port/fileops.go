@@ -94,7 +94,7 @@ func sameText(name, a, b string) bool {
 func firstDifference(wanted, existing string) (line int, conflict *Conflict) {
 	wants, has := text.Lines(wanted), text.Lines(existing)
 	edit := text.Diff(wants, has)[0]
-	conflict = &Conflict{Wants: []string{}, Has: chomped(has[edit.New.Start:edit.New.End])}
+	conflict = &Conflict{Wants: []string{}, Has: text.ChompAll(has[edit.New.Start:edit.New.End])}
 	for _, line := range wants[edit.Old.Start:edit.Old.End] {
 		conflict.Wants = append(conflict.Wants, "+"+text.Chomp(line))
 	}

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/tools/txtar"
+
 	"backport/internal/port"
 	"backport/internal/tree"
 	"backport/patch"
@@ -62,6 +64,11 @@ var general = must(rules.Load("none"))
 // ported ports the change from old to fixed onto target, and returns the plan
 // and the resulting file.
 func ported(t *testing.T, old, fixed, target string, whole bool) (*port.Plan, string) {
+	t.Helper()
+	return portedAs(t, name, old, fixed, target, whole)
+}
+
+func portedAs(t *testing.T, name, old, fixed, target string, whole bool) (*port.Plan, string) {
 	t.Helper()
 	file := patch.Diff(&patch.Version{Path: name, Data: old}, &patch.Version{Path: name, Data: fixed})
 	if file == nil {
@@ -146,12 +153,21 @@ func TestACleanPortAgreesWithGit(t *testing.T) {
 // FuzzMerge looks for crashes, hunks without an outcome, and a patch that does
 // not apply to its own base.
 func FuzzMerge(f *testing.F) {
-	old, fixed, target := (&author{Rand: rand.New(rand.NewPCG(1, 1))}).versions()
-	f.Add(old, fixed, target, true)
-	f.Add("#include \"a.h\"\n// Copyright 2001 A\nx\r\n", "#include <b>\n// Copyright 2002 A\n\tx", "// Copyright 1999, 2000 A\n x\n", false)
-	f.Fuzz(func(t *testing.T, old, fixed, target string, whole bool) {
-		ported(t, old, fixed, target, whole)
-		if _, got := ported(t, old, fixed, old, whole); got != fixed {
+	names := []string{name, "A.java", "a.py", "a.xml", "Makefile", "a.yml", "ProblemList.txt"}
+	seeds, _ := filepath.Glob("../../testdata/hunks/*.txtar")
+	for _, seed := range seeds {
+		request := requestOf(must(txtar.ParseFile(seed)))
+		file := request.Patches[0].Files[0]
+		if target := must(request.Tree.Read(file.OldPath)); target != nil && len(file.Hunks) > 0 {
+			kind := max(slices.IndexFunc(names, func(name string) bool { return filepath.Ext(name) == filepath.Ext(file.OldPath) }), 0)
+			f.Add(strings.Join(file.Hunks[0].Old(), ""), strings.Join(file.Hunks[0].New(), ""), target.Data, uint8(kind), file.Whole != nil)
+		}
+	}
+	f.Fuzz(func(t *testing.T, old, fixed, target string, kind uint8, whole bool) {
+		name := names[int(kind)%len(names)]
+		portedAs(t, name, old, fixed, target, whole)
+		// Java's imports are corrected even on upstream's own base.
+		if _, got := portedAs(t, name, old, fixed, old, true); got != fixed && name != "A.java" {
 			t.Errorf("on its own base the patch gives %q", got)
 		}
 	})

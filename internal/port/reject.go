@@ -13,19 +13,11 @@ import (
 )
 
 func conflictOf(failure *merge.Failure) *Conflict {
-	conflict := &Conflict{Wants: []string{}, Has: chomped(failure.Has), Placeless: failure.Placeless}
+	conflict := &Conflict{Wants: []string{}, Has: text.ChompAll(failure.Has), Placeless: failure.Placeless}
 	for _, line := range failure.Wants {
 		conflict.Wants = append(conflict.Wants, string(line.Kind)+text.Chomp(line.Text))
 	}
 	return conflict
-}
-
-func chomped(lines []string) []string {
-	bare := make([]string, len(lines))
-	for i, line := range lines {
-		bare[i] = text.Chomp(line)
-	}
-	return bare
 }
 
 // markers returns the edits that set a failed hunk beside the target's lines,

@@ -24,6 +24,15 @@ func Chomp(line string) string {
 	return line
 }
 
+// ChompAll returns lines without their endings. The result is never nil.
+func ChompAll(lines []string) []string {
+	bare := make([]string, len(lines))
+	for i, line := range lines {
+		bare[i] = Chomp(line)
+	}
+	return bare
+}
+
 // Ending returns the LF or CRLF that ends line, if any.
 func Ending(line string) string { return line[len(Chomp(line)):] }
 

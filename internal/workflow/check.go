@@ -102,7 +102,7 @@ func (t *target) holds(series []*patch.Patch) bool {
 		if file.Op == patch.Add {
 			continue
 		}
-		if files := (lenient{t.tree}); files.Exists(file.OldPath) || files.Exists(path.Join(t.workspace.Prefix, file.OldPath)) {
+		if files := (tree.Lenient{Tree: t.tree}); files.Exists(file.OldPath) || files.Exists(path.Join(t.workspace.Prefix, file.OldPath)) {
 			return true
 		}
 		onlyNew = false

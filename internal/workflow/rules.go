@@ -33,7 +33,7 @@ func (t *target) loadRules() error {
 	sources = append(sources, given...)
 	name := t.Target
 	if name == "" {
-		if name, err = rules.Detect(lenient{t.tree}, sources...); err != nil {
+		if name, err = rules.Detect(tree.Lenient{Tree: t.tree}, sources...); err != nil {
 			return err
 		}
 		t.detected = name != ""
@@ -75,20 +75,4 @@ func projectRules(files tree.Tree) ([]rules.Source, error) {
 		}
 	}
 	return sources, nil
-}
-
-// lenient answers detection's questions about a tree. What cannot be read
-// detects nothing; the port itself reports such errors.
-type lenient struct{ tree.Tree }
-
-func (l lenient) Exists(name string) bool {
-	kind, _ := l.Stat(name)
-	return kind != tree.Absent
-}
-
-func (l lenient) Content(name string) string {
-	if file, _ := l.Read(name); file != nil {
-		return file.Data
-	}
-	return ""
 }

@@ -131,7 +131,7 @@ func (t *target) release(series []*patch.Patch) (int, error) {
 	}
 	if t.upstream != nil && len(series) > 0 && series[0].Commit != "" {
 		if origin, err := tree.Revision(t.upstream, series[0].Commit); err == nil {
-			return rules.DetectRelease(lenient{origin}), nil
+			return rules.DetectRelease(tree.Lenient{Tree: origin}), nil
 		}
 	}
 	return 0, nil

@@ -71,7 +71,7 @@ func usedNames(done *Port, before tree.Tree) map[string]string {
 	uses, declared := map[string]string{}, map[string]bool{}
 	for _, result := range done.Plan.Results {
 		file, language := done.Patches[result.Fix].Files[result.File], text.LanguageOf(result.Source)
-		isAbsent := result.Outcome == port.Rejected && file.Op == patch.Modify && !(lenient{before}).Exists(result.Path)
+		isAbsent := result.Outcome == port.Rejected && file.Op == patch.Modify && !(tree.Lenient{Tree: before}).Exists(result.Path)
 		if result.Outcome == port.Dropped || result.Outcome == port.AlreadyApplied || isAbsent || !history.IsCode(language) {
 			continue
 		}
