@@ -25,8 +25,11 @@ func TestInputs(t *testing.T) { testscript.Run(t, scripts("testdata/inputs")) }
 
 func scripts(dir string) testscript.Params {
 	return testscript.Params{
-		Dir:   dir,
-		Setup: func(env *testscript.Env) error { return errors.Join(isolate(env), unquoteFiles(env.WorkDir)) },
+		Dir: dir,
+		Setup: func(env *testscript.Env) error {
+			isolate(env)
+			return unquoteFiles(env.WorkDir)
+		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": status, "repository": repository, "unchanged": unchanged, "sametree": sameTree,
 		},
@@ -34,7 +37,7 @@ func scripts(dir string) testscript.Params {
 }
 
 // isolate keeps the user's git configuration and state out of a script.
-func isolate(env *testscript.Env) error {
+func isolate(env *testscript.Env) {
 	env.Setenv("XDG_STATE_HOME", filepath.Join(env.WorkDir, ".state"))
 	env.Setenv("XDG_CONFIG_HOME", filepath.Join(env.WorkDir, ".config"))
 	env.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
@@ -44,7 +47,6 @@ func isolate(env *testscript.Env) error {
 		env.Setenv("GIT_"+role+"_NAME", "Stable Dev")
 		env.Setenv("GIT_"+role+"_EMAIL", "stable@example.invalid")
 	}
-	return nil
 }
 
 // unquoteFiles turns each NAME.quoted, whose lines are Go strings, into NAME. It
