@@ -30,7 +30,7 @@ type File struct {
 	Lines    []string
 	Added    []bool   // for each line, whether the patch wrote it
 	Removed  []string // the lines that the patch took out
-	Upstream string   // as much of upstream's old file as the patch shows
+	Upstream string   // as much of upstream's old file as the patch shows, if the target's differs
 }
 
 // A Fix replaces an added line. With no Text it removes the line, and with
@@ -137,15 +137,17 @@ func ancestors(dir string) func(func(string) bool) {
 }
 
 // hasWord reports whether content has word, not as part of a longer one.
-func hasWord(content, word string) bool {
+func hasWord(content, word string) bool { return indexWord(content, word) >= 0 }
+
+func indexWord(content, word string) int {
 	for from := 0; ; {
 		at := strings.Index(content[from:], word)
 		if at < 0 {
-			return false
+			return -1
 		}
 		start, end := from+at, from+at+len(word)
 		if (start == 0 || !text.IsWordByte(content[start-1])) && (end == len(content) || !text.IsWordByte(content[end])) {
-			return true
+			return start
 		}
 		from = start + 1
 	}

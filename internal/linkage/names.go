@@ -2,7 +2,6 @@ package linkage
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -13,43 +12,67 @@ import (
 // declares, and that the target's file has nowhere else: what a fix that was
 // never backported brought in.
 func undeclared(f File) (problems []Problem) {
-	language := text.LanguageOf(f.Path)
-	var added, kept strings.Builder
-	for i, line := range f.Lines {
-		if f.Added[i] {
-			added.WriteString(line)
-		} else {
-			kept.WriteString(line)
-		}
-	}
-	suspects := map[string]bool{}
-	for _, t := range text.Lex(language, added.String()) {
-		if _, seen := suspects[t.Text]; t.Kind == text.Word && !seen && len(suspects) < maxSuspects {
-			suspects[t.Text] = hasWord(f.Upstream, t.Text) && !hasWord(kept.String(), t.Text)
-		}
-	}
-	if !slices.Contains(slices.Collect(maps.Values(suspects)), true) {
+	if f.Upstream == "" {
 		return nil
 	}
-	upstream, tokens := code(language, f.Upstream), code(language, strings.Join(f.Lines, ""))
-	needed := map[string]bool{}
-	for i, t := range upstream {
-		needed[t.Text] = needed[t.Text] || suspects[t.Text] && declares(language, upstream, i)
-	}
-	for i, t := range tokens {
-		needed[t.Text] = needed[t.Text] && !mayDeclare(language, tokens, i)
-	}
-	for i, t := range tokens {
-		if before := textAt(tokens, i-1); needed[t.Text] && f.Added[t.line] && before != "." && before != ">" && before != ":" {
-			needed[t.Text] = false
-			problems = append(problems, Problem{t.line, fmt.Sprintf("upstream's file declares %s, but the target's does not", t.Text)})
+	language, source := text.LanguageOf(f.Path), strings.Join(f.Lines, "")
+	seen := map[string]bool{}
+	for i, line := range f.Lines {
+		if !f.Added[i] || text.IsComment(language, line) {
+			continue
+		}
+		tokens := code(language, line)
+		for k, t := range tokens {
+			if t.Kind != text.Word || t.Text[0] <= '9' || seen[t.Text] || len(seen) > maxSuspects || oneOf(textAt(tokens, k-1), ". > :") {
+				continue
+			}
+			seen[t.Text] = true
+			if occurs(language, f.Upstream, t.Text, declares) && !f.keeps(t.Text) && !occurs(language, source, t.Text, mayDeclare) {
+				problems = append(problems, Problem{i, fmt.Sprintf("upstream's file declares %s, but the target's does not", t.Text)})
+			}
 		}
 	}
 	return problems
 }
 
+// keeps reports whether a line that the patch did not write has word.
+func (f File) keeps(word string) bool {
+	for i, line := range f.Lines {
+		if !f.Added[i] && hasWord(line, word) {
+			return true
+		}
+	}
+	return false
+}
+
+// maxUses bounds the lines that are lexed for one name. A declaration comes early.
+const maxUses = 20
+
+// occurs reports whether one of the first lines of code that have word uses it
+// in the given way.
+func occurs(language text.Language, source, word string, as func(text.Language, []token, int) bool) bool {
+	for uses := 0; uses < maxUses; uses++ {
+		at := indexWord(source, word)
+		if at < 0 {
+			break
+		}
+		start := strings.LastIndexByte(source[:at], '\n') + 1
+		line, rest, _ := strings.Cut(source[start:], "\n")
+		if source = rest; text.IsComment(language, line) {
+			continue
+		}
+		tokens := code(language, line)
+		for i, t := range tokens {
+			if t.Text == word && as(language, tokens, i) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // maxSuspects bounds the names that are each looked for in the whole file.
-const maxSuspects = 2000
+const maxSuspects = 500
 
 var statementWords = []string{"return", "new", "else", "throw", "case", "delete", "goto", "assert", "do", "yield", "instanceof", "import", "throws", "extends", "implements", "ifdef", "ifndef", "if", "elif"}
 

@@ -24,11 +24,7 @@ type document struct {
 func newDocument(language text.Language, lines []string) *document {
 	d := &document{language: language, lines: lines}
 	if n := len(lines); n > 0 && text.Ending(lines[n-1]) == "" {
-		ending := "\n"
-		if n > 1 {
-			ending = text.Ending(lines[n-2])
-		}
-		d.lines, d.unended = append(slices.Clip(lines[:n-1]), lines[n-1]+ending), true
+		d.lines, d.unended = append(slices.Clip(lines[:n-1]), lines[n-1]+text.MissingEnding(lines[:n-1])), true
 	}
 	return d
 }

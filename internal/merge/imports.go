@@ -45,7 +45,7 @@ func mergeImports(c *clash) *resolution {
 	removedLines, _ := c.rename(filled(c.removed()))
 	addedLines, renamed := c.rename(filled(c.added()))
 	removed, added := c.imports(removedLines), c.imports(addedLines)
-	if c.exact || len(removed)+len(added) == 0 || slices.Contains(removed, "") || slices.Contains(added, "") {
+	if len(removed)+len(added) == 0 || slices.Contains(removed, "") || slices.Contains(added, "") {
 		return nil
 	}
 	edit := c.importEdit()

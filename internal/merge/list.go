@@ -23,7 +23,7 @@ func entryOf(line string) string {
 // mergeList merges a change to a file of entries as a set. An entry that the
 // target has in another form is removed, but never replaced.
 func mergeList(c *clash) *resolution {
-	if !c.List || c.exact {
+	if !c.List {
 		return nil
 	}
 	entries := func(lines []string) []string {

@@ -96,7 +96,9 @@ type Failure struct {
 // overlap.
 func Hunks(request Request) []Result {
 	m := newMerger(request)
-	if whole := request.File.Whole; whole != nil && whole.New == request.Target || whole == nil && patch.BlobMatches(request.File.NewID, request.Target) {
+	file, target := request.File, request.Target
+	if m.exact = file.Whole != nil && file.Whole.Old == target || file.Whole == nil && patch.BlobMatches(file.OldID, target); !m.exact &&
+		(file.Whole != nil && file.Whole.New == target || file.Whole == nil && patch.BlobMatches(file.NewID, target)) {
 		return m.allPresent()
 	}
 	m.sites = m.place()
@@ -118,6 +120,7 @@ type merger struct {
 	exact  bool       // the target is upstream's old file
 	whole  *alignment // of upstream's whole old file, where that is known and differs
 	names  map[string]name
+	shift  int // how far from its line number the last exact place was
 
 	// Worked out on first use.
 	inverse  []int // of whole.pairs

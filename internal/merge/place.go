@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"backport/internal/text"
-	"backport/patch"
 )
 
 // How scores are compared, in percent of a hunk's weight.
@@ -38,22 +37,19 @@ func (m *merger) place() []*site {
 // and nothing says that it could belong elsewhere or be there already.
 func (m *merger) placeAsStated() []*site {
 	sites := make([]*site, len(m.hunks))
-	doubtful := false
 	for i, h := range m.hunks {
 		start, end := h.OldIndex(), h.OldIndex()+h.old.len()
 		if end > m.target.len() || !slices.Equal(h.old.lines, m.target.lines[start:end]) {
 			return nil
 		}
 		sites[i] = siteAt(h.old, start)
-		doubtful = doubtful || h.old.len() == 0 && m.target.len() > 0 || h.closesFile() && end < m.target.len() ||
+	}
+	doubtful := func(h *hunk) bool {
+		start := h.OldIndex()
+		return h.old.len() == 0 && m.target.len() > 0 || h.closesFile() && start+h.old.len() < m.target.len() ||
 			h.new.len() > h.old.len() && m.holds(h.new, start) || m.section(h, start) < 0
 	}
-	if m.File.Whole != nil {
-		m.exact, doubtful = m.File.Whole.Old == m.Target, true
-	} else {
-		m.exact = patch.BlobMatches(m.File.OldID, m.Target)
-	}
-	if doubtful && !m.exact {
+	if !m.exact && (m.File.Whole != nil || slices.ContainsFunc(m.hunks, doubtful)) {
 		return nil
 	}
 	return sites
@@ -67,7 +63,7 @@ func (m *merger) choices(h *hunk) []*site {
 	if h.old.len() == 0 {
 		return m.byLineNumber(h)
 	}
-	sites := slices.DeleteFunc(m.search(h), func(s *site) bool { return !m.credible(h, s) })
+	sites := slices.DeleteFunc(m.search(h, true), func(s *site) bool { return !m.credible(h, s) })
 	for _, s := range sites {
 		section := m.section(h, s.extent.Start)
 		if s.score = s.fit + sectionBonus*section; !s.present && m.pinned(h, s) {

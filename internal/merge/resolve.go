@@ -46,6 +46,9 @@ func narrowly(resolve resolver) resolver {
 }
 
 func (c *clash) resolve() *resolution {
+	if c.exact && c.untouched() {
+		return &resolution{splices: []Splice{{c.at, c.theirs()}}}
+	}
 	resolvers := placeless
 	if c.site != nil {
 		resolvers = slices.Concat(placeless, inPlace)

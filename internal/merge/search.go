@@ -33,12 +33,20 @@ type site struct {
 	rival     int       // an equally good place, or unpaired
 }
 
-// search returns every place that fits either side of the hunk.
-func (m *merger) search(h *hunk) []*site {
+// search returns the places that fit either side of the hunk. Those that only
+// roughly fit its old side are left out unless rough is set.
+func (m *merger) search(h *hunk, rough bool) []*site {
 	sites := m.exactly(h.old, h.OldIndex())
-	for _, s := range m.roughly(h.old, h.new.len()) {
-		if !slices.ContainsFunc(sites, s.overlaps) {
-			sites = append(sites, s)
+	// One exact place, where the hunk before it points, leaves no room for a rough one.
+	if len(sites) == 1 {
+		shift := sites[0].start() - h.OldIndex()
+		rough, m.shift = rough && (shift != m.shift || m.section(h, sites[0].start()) < 0), shift
+	}
+	if rough {
+		for _, s := range m.roughly(h.old, h.new.len()) {
+			if !slices.ContainsFunc(sites, s.overlaps) {
+				sites = append(sites, s)
+			}
 		}
 	}
 	return append(sites, m.searchDone(h)...)
@@ -145,14 +153,17 @@ func siteAt(side *document, start int) *site {
 // roughly returns the places that hold much of side. The target may have up to
 // room more lines there.
 func (m *merger) roughly(side *document, room int) []*site {
+	sites := m.within(side, m.windows(side, slack+room))
+	if fits := func(s *site) bool { return s.fit >= sureFit }; !slices.ContainsFunc(sites, fits) && side.len() > 0 && side.len()*m.target.len() <= maxCells/4 {
+		return m.within(side, []text.Span{m.target.all()}) // which also finds a place where the lines are only alike
+	}
+	return sites
+}
+
+func (m *merger) within(side *document, windows []text.Span) (sites []*site) {
 	total := 0
 	for i := range side.len() {
 		total += m.target.weight(side.key(i))
-	}
-	var sites []*site
-	windows := m.windows(side, slack+room)
-	if side.len() > 0 && side.len()*m.target.len() <= maxCells/4 {
-		windows = []text.Span{m.target.all()} // which also finds a place where every line is only alike
 	}
 	for tries := 0; len(windows) > 0 && tries < 4*maxPlaces; tries++ {
 		window := windows[0]

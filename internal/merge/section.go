@@ -15,6 +15,13 @@ func (m *merger) section(h *hunk, start int) int {
 	if header == "" || strings.HasSuffix(header, ";") || m.leavesSection(h) {
 		return 0
 	}
+	for i := min(start, m.target.len()-1); i >= 0 && start-i < farAway; i-- { // the usual case, with no index
+		if line := m.target.lines[i]; strings.HasPrefix(line, header) {
+			return 1
+		} else if i < start && m.startsDefinition(line, "") {
+			break
+		}
+	}
 	found, ok := m.sections[header]
 	if !ok {
 		if m.sections == nil {

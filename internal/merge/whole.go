@@ -26,11 +26,11 @@ func (m *merger) choicesInWhole(h *hunk) []*site {
 		return others > mine
 	}
 	var sites []*site
-	search := m.search
-	if aligned != nil && aligned.fit == 100 {
-		search = m.searchDone // no other place for the old side could win
+	if aligned != nil && aligned.fit > 100-outOfReach && !m.mayBeDone(h) {
+		aligned.score = aligned.fit
+		return []*site{aligned} // no other place could win
 	}
-	for _, s := range search(h) {
+	for _, s := range m.search(h, aligned == nil || aligned.fit <= 100-outOfReach) {
 		near := aligned != nil && s.overlaps(aligned)
 		if near && (s.present || s.fit == 100 && aligned.fit < 100) || !near && s.fit >= sureFit && (aligned == nil || s.fit >= aligned.fit+outOfReach) {
 			if !taken(s) || near && s.present && m.gained(h.new.keysOf(h.core().New)) {
@@ -47,6 +47,17 @@ func (m *merger) choicesInWhole(h *hunk) []*site {
 		sites = append(sites, aligned)
 	}
 	return m.shortlist(h, sites)
+}
+
+// mayBeDone reports whether a hunk could be applied already. It is not if a
+// line that it removes is still paired as upstream had it.
+func (m *merger) mayBeDone(h *hunk) bool {
+	for i := range h.old.len() {
+		if key := h.old.key(i); h.removes(i) && text.IsTelling(key) && len(h.new.find(key)) == 0 && m.equal(*m.whole, h.OldIndex()+i) {
+			return false
+		}
+	}
+	return true
 }
 
 // isOthers reports whether the target's line is known to stand for a line of

@@ -22,6 +22,7 @@ type draft struct {
 	upstream string    // as much of upstream's old file as the patch shows
 	results  []*Result
 	original string
+	joined   string // the lines, if they have been joined since they last changed
 }
 
 // An edit is a splice, and the result that its lines belong to.
@@ -38,10 +39,11 @@ func newDraft(name, content string) *draft {
 }
 
 func (d *draft) setText(content string) {
-	d.lines = text.Lines(content)
+	d.lines, d.joined = text.Lines(content), content
 	if n := len(d.lines); n > 0 {
 		if d.unended = !strings.HasSuffix(content, "\n"); d.unended {
-			d.lines[n-1] += d.ending()
+			ending := text.MissingEnding(d.lines[:n-1])
+			d.lines[n-1], d.joined = d.lines[n-1]+ending, content+ending
 		}
 	}
 }
@@ -61,11 +63,16 @@ func (p *porter) stageDraft(d *draft, edits []edit) {
 }
 
 func (d *draft) text() string {
-	content := strings.Join(d.lines, "")
-	if d.unended {
-		return text.Chomp(content)
+	if d.joined == "" {
+		d.joined = strings.Join(d.lines, "")
 	}
-	return content
+	if n := len(d.lines); d.unended && n > 0 {
+		if bare, ok := strings.CutSuffix(d.joined, text.MissingEnding(d.lines[:n-1])); ok {
+			return bare
+		}
+		return strings.TrimSuffix(d.joined, "\n")
+	}
+	return d.joined
 }
 
 // ending returns the file's line ending.
@@ -103,7 +110,7 @@ func (d *draft) apply(edits []edit) {
 	slices.SortStableFunc(edits, func(a, b edit) int {
 		return slices.Compare([]int{a.At.Start, a.At.End}, []int{b.At.Start, b.At.End})
 	})
-	lines, owners := make([]string, 0, len(d.lines)), make([]*Result, 0, len(d.lines))
+	lines, owners := make([]string, 0, len(d.lines)+4*len(edits)), make([]*Result, 0, len(d.lines)+4*len(edits))
 	var moves []text.Edit
 	done := 0
 	for _, e := range edits {
@@ -122,7 +129,7 @@ func (d *draft) apply(edits []edit) {
 		}
 		moves, done = append(moves, text.Edit{Old: e.At, New: text.Span{Start: start, End: len(lines)}}), e.At.End
 	}
-	d.lines, d.owners = append(lines, d.lines[done:]...), append(owners, d.owners[done:]...)
+	d.lines, d.owners, d.joined = append(lines, d.lines[done:]...), append(owners, d.owners[done:]...), ""
 	d.renumber(func(line int) int {
 		next := sort.Search(len(moves), func(k int) bool { return moves[k].Old.Start >= line })
 		if next == 0 {

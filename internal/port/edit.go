@@ -46,7 +46,9 @@ func (p *porter) edit(e *entry, at place) {
 
 func (p *porter) editText(e *entry, at place) {
 	d := p.draftOf(at.path)
-	d.upstream += shownOf(e.File)
+	if e.Whole == nil || e.Whole.Old != d.text() {
+		d.upstream += shownOf(e.File)
+	}
 	merged := p.merge(e.File, d)
 	var edits []edit
 	var added []*Result

@@ -36,6 +36,15 @@ func ChompAll(lines []string) []string {
 // Ending returns the LF or CRLF that ends line, if any.
 func Ending(line string) string { return line[len(Chomp(line)):] }
 
+// MissingEnding returns the ending to assume for a last line that has none,
+// given the lines before it.
+func MissingEnding(before []string) string {
+	if len(before) == 0 {
+		return "\n"
+	}
+	return Ending(before[len(before)-1])
+}
+
 // Indent returns the spaces and tabs that open line.
 func Indent(line string) string {
 	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
