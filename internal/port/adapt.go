@@ -122,42 +122,32 @@ func (p *porter) warn(d *draft) {
 	p.checkLinks(d)
 }
 
-// respeller returns how upstream's lines would read at a place in d, once
-// adapted. It adapts an excerpt that starts outside any comment or string.
+// respeller returns how upstream's lines would read at a place in d, once adapted.
 func (p *porter) respeller(d *draft) func(text.Span, []string) []string {
-	const lookAhead = 3 // for an "else", which changes how an "if" is written
-	var starts []int    // for each line, the line on which its first token starts
 	return func(at text.Span, lines []string) []string {
-		if starts == nil {
-			starts = tokenStarts(d)
+		if slices.ContainsFunc(p.Rules.Rewrites, func(rule *rules.Rewrite) bool { return rule.Covers(d.path) }) {
+			lines = p.rewriteExcerpt(d, at, lines)
 		}
-		before, after := d.lines[starts[at.Start]:at.Start], d.lines[at.End:min(at.End+lookAhead, len(d.lines))]
-		excerpt := newDraft(d.path, strings.Join(slices.Concat(before, lines, after), ""))
-		owner := &Result{}
-		excerpt.results = []*Result{owner}
-		for i := range lines {
-			excerpt.owners[len(before)+i] = owner
-		}
-		if output := p.Rules.Rewrite(p.input(excerpt)); len(output.Hits) > 0 {
-			excerpt.rewritten(output.Text, output.Origin)
-		}
-		return p.relink(d, at, excerpt.lines[len(before):len(excerpt.lines)-len(after)])
+		return p.relink(d, at, lines)
 	}
 }
 
-func tokenStarts(d *draft) []int {
-	starts := make([]int, len(d.lines)+1)
-	for i := range starts {
-		starts[i] = i
-	}
-	content, line, done := d.text(), 0, 0
-	for _, token := range text.Lex(d.language, content) {
-		line, done = line+strings.Count(content[done:token.Start], "\n"), token.Start
-		for i := range strings.Count(token.Text, "\n") {
-			starts[line+i+1] = starts[line]
+// rewriteExcerpt rewrites lines with just enough of d around them: the start of
+// a comment that they are in, and an "else" that may follow.
+func (p *porter) rewriteExcerpt(d *draft, at text.Span, lines []string) []string {
+	const lookBack, lookAhead = 100, 3
+	start := at.Start
+	for i := at.Start - 1; i >= max(at.Start-lookBack, 0) && !strings.Contains(d.lines[i], "*/"); i-- {
+		if strings.HasPrefix(text.Trim(d.lines[i]), "/*") {
+			start = i
+			break
 		}
 	}
-	return starts
+	before, after := d.lines[start:at.Start], d.lines[at.End:min(at.End+lookAhead, len(d.lines))]
+	input := rules.Input{Path: d.path, Text: strings.Join(slices.Concat(before, lines, after), ""), Tree: p.files, From: p.From}
+	input.Added = []text.Span{{Start: len(before), End: len(before) + len(lines)}}
+	rewritten := text.Lines(p.Rules.Rewrite(input).Text)
+	return rewritten[len(before) : len(rewritten)-len(after)]
 }
 
 func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }

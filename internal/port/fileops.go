@@ -112,6 +112,11 @@ func (p *porter) delete(e *entry) {
 	for _, at := range e.places {
 		existing := p.files.Content(at.path)
 		same := patch.BlobMatches(e.OldID, existing) || e.Binary == nil && p.isPorted(at.path, e.Content(), existing)
+		replaces := func(other *entry) bool { return other.Op == patch.Add && other.NewPath == e.OldPath }
+		if !same && slices.ContainsFunc(p.entries, replaces) { // a change of type, which the addition will judge
+			p.alreadyApplied(p.record(e, at, 0, AlreadyApplied, "the old file is not there"))
+			continue
+		}
 		evidence := newEvidence(e.File)
 		if !same && at.via == viaSuffix && !evidence.isThin() && evidence.in(existing) < 50 {
 			p.record(e, at, 0, Rejected, "upstream deletes this file, but its content here is mostly different")

@@ -32,8 +32,10 @@ const (
 // the root. If as many are, the paths start at the root, as git's do.
 func (p *porter) choosePrefix() string {
 	found := func(prefix string) (n int) {
+		trial := *p
+		trial.Prefix = prefix
 		for _, e := range p.entries {
-			if e.OldPath != "" && p.files.isFile(path.Join(prefix, e.OldPath)) {
+			if e.OldPath != "" && len(trial.byRule(e)) > 0 {
 				n++
 			}
 		}

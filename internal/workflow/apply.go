@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"path/filepath"
+	"sync"
 
 	"backport/internal/port"
 	"backport/internal/record"
@@ -39,6 +40,11 @@ func Apply(ctx context.Context, fix string, options ApplyOptions) (*Port, error)
 		return nil, err
 	}
 	defer t.close()
+	if options.Onto == "" && !options.DryRun && !options.Output {
+		var early sync.WaitGroup
+		early.Go(func() { t.head() }) // git starts up while the plan is made
+		defer early.Wait()
+	}
 	series, err := t.loadFix(ctx, fix)
 	if err != nil {
 		return nil, err
@@ -90,9 +96,7 @@ func (t *target) write(plan *port.Plan, rec *record.Record) error {
 	for _, name := range t.RuleFiles {
 		rec.RuleFiles = append(rec.RuleFiles, absolute(name))
 	}
-	if t.repo != nil {
-		rec.Base, _ = t.repo.Resolve("HEAD") // there is none in a new repository, or without git
-	}
+	rec.Base = t.head()
 	store, err := record.Open(t.workspace)
 	if err != nil {
 		return err

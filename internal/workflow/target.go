@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync"
 
 	"backport/internal/git"
 	"backport/internal/port"
@@ -33,8 +34,9 @@ type target struct {
 	Options
 	workspace tree.Workspace
 	tree      tree.Tree
-	repo      *git.Repo // nil unless the tree is git's
-	upstream  *git.Repo // nil without Options.Upstream
+	repo      *git.Repo     // nil unless the tree is git's
+	upstream  *git.Repo     // nil without Options.Upstream
+	head      func() string // the commit that is checked out, or ""
 	rules     *rules.Set
 	detected  bool // the rule set was not named
 }
@@ -68,6 +70,12 @@ func openRepos(options Options) (_ *target, err error) {
 			return nil, err
 		}
 	}
+	t.head = sync.OnceValue(func() (hash string) {
+		if t.repo != nil {
+			hash, _ = t.repo.Resolve("HEAD") // there is none in a new repository, or without git
+		}
+		return hash
+	})
 	if options.Upstream != "" {
 		if t.upstream, err = git.Open(options.Upstream); err != nil {
 			return nil, fmt.Errorf("--upstream: %w", err)
