@@ -22,30 +22,10 @@ type place struct {
 
 // How a place was found, other than by a rule.
 const (
-	viaDirectory = "current directory"
-	viaSuffix    = "path suffix"
-	viaContent   = "content"
-	viaSibling   = "siblings"
+	viaSuffix  = "path suffix"
+	viaContent = "content"
+	viaSibling = "siblings"
 )
-
-// choosePrefix returns Prefix if more of the patch's files are there than at
-// the root. If as many are, the paths start at the root, as git's do.
-func (p *porter) choosePrefix() string {
-	found := func(prefix string) (n int) {
-		trial := *p
-		trial.Prefix = prefix
-		for _, e := range p.entries {
-			if e.OldPath != "" && len(trial.byRule(e)) > 0 {
-				n++
-			}
-		}
-		return n
-	}
-	if p.Prefix != "" && found(p.Prefix) > found("") {
-		return p.Prefix
-	}
-	return ""
-}
 
 // locate finds the existing files. The cheap and certain ways go first for
 // every entry, so that no search takes a file that another entry stands for.
@@ -81,7 +61,7 @@ func (p *porter) options(name string) [][]place {
 	for _, destination := range p.Rules.Destinations(name) {
 		var places []place
 		for _, pattern := range destination.Paths {
-			for _, found := range p.expand(path.Join(p.Prefix, pattern), strings.ContainsAny(name, "*?[{")) {
+			for _, found := range p.expand(pattern, strings.ContainsAny(name, "*?[{")) {
 				places = append(places, place{path: found, via: destination.Rule})
 			}
 		}
@@ -89,11 +69,7 @@ func (p *porter) options(name string) [][]place {
 			options = append(options, places)
 		}
 	}
-	same := place{path: path.Join(p.Prefix, name)}
-	if p.Prefix != "" {
-		same.via = viaDirectory
-	}
-	return append(options, []place{same})
+	return append(options, []place{{path: name}})
 }
 
 // expand returns the files that a glob matches, or a plain path as it is.
@@ -124,7 +100,7 @@ func (p *porter) bySuffix(e *entry) []place {
 	var found []candidate
 	evidence := newEvidence(e.File)
 	for _, name := range p.files.Named(path.Base(e.OldPath)) {
-		if p.claimed[name] || !strings.HasPrefix(name, p.Prefix) || p.Rules.IsTest(name) != p.Rules.IsTest(e.OldPath) {
+		if p.claimed[name] || p.Rules.IsTest(name) != p.Rules.IsTest(e.OldPath) {
 			continue
 		}
 		shared, fit := SharedSuffix(e.OldPath, name), evidence.in(p.files.Content(name))

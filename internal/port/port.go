@@ -15,7 +15,7 @@ type Request struct {
 	Rules   *rules.Set
 	Tree    tree.Tree
 	// Prefix is the directory that the user is in. The patch's paths start
-	// there if they fit better than from the root.
+	// there if more of its files are found from there than from the root.
 	Prefix string
 	From   int // the release that the fix comes from; 0 if unknown
 	// Earlier holds the results of a port of these same patches, for the files
@@ -46,6 +46,9 @@ func (e *UnsafePathError) Error() string {
 func Port(request Request) (*Plan, error) {
 	if err := checkPaths(request.Patches); err != nil {
 		return nil, err
+	}
+	if startsAtPrefix(request) {
+		return portAtPrefix(request)
 	}
 	if plan := presentSeries(request); plan != nil {
 		return plan, nil
@@ -114,7 +117,6 @@ func portFix(request Request, files *stage, index int, fix *patch.Patch) []*Resu
 			e.earlier = append(e.earlier, result)
 		}
 	}
-	p.Prefix = p.choosePrefix()
 	pending := slices.DeleteFunc(slices.Clone(p.entries), p.refuse)
 	p.locate(pending)
 	for _, step := range []struct {

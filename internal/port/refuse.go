@@ -25,8 +25,8 @@ func (p *porter) refuse(e *entry) bool {
 		return true
 	}
 	for _, name := range []string{e.OldPath, e.NewPath} {
-		if reason := p.barred(path.Join(p.Prefix, name)); name != "" && reason != "" {
-			p.recordAll(e, place{path: path.Join(p.Prefix, e.Path())}, Rejected, reason)
+		if reason := p.barred(name); name != "" && reason != "" {
+			p.recordAll(e, place{path: e.Path()}, Rejected, reason)
 			return true
 		}
 	}
@@ -42,7 +42,7 @@ func (p *porter) barred(name string) string {
 	if err := tree.CheckPath(name); err != nil {
 		return err.Error()
 	}
-	if first, _, _ := strings.Cut(name, "/"); strings.EqualFold(first, RulesDir) {
+	if isRulesPath(name) {
 		return "a patch may not change the rules in " + RulesDir
 	}
 	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
@@ -60,10 +60,15 @@ func (p *porter) barred(name string) string {
 	return ""
 }
 
+func isRulesPath(name string) bool {
+	first, _, _ := strings.Cut(name, "/")
+	return strings.EqualFold(first, RulesDir)
+}
+
 // deletes reports whether the patch deletes name, or renames it away.
 func (p *porter) deletes(name string) bool {
 	return slices.ContainsFunc(p.entries, func(e *entry) bool {
-		return (e.Op == patch.Delete || e.Op == patch.Rename) && path.Join(p.Prefix, e.OldPath) == name
+		return (e.Op == patch.Delete || e.Op == patch.Rename) && e.OldPath == name
 	})
 }
 
@@ -80,7 +85,7 @@ func (p *porter) obstacle(name string) string {
 		}
 	}
 	emptied := func(e *entry) bool {
-		return e.Op != patch.Modify && strings.HasPrefix(path.Join(p.Prefix, e.OldPath), name+"/")
+		return e.Op != patch.Modify && strings.HasPrefix(e.OldPath, name+"/")
 	}
 	if kind := p.files.stat(name); kind == tree.Submodule ||
 		kind == tree.Directory && (len(p.files.List(name)) > 0 || !slices.ContainsFunc(p.entries, emptied)) {

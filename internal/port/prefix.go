@@ -1,0 +1,48 @@
+package port
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"backport/internal/tree"
+)
+
+// startsAtPrefix reports whether more of the patches' files are under the
+// user's directory than at the root. If as many are, the paths start at the
+// root, as git's do.
+func startsAtPrefix(request Request) bool {
+	found := func(files tree.Tree) (n int) {
+		p := &porter{Request: request, files: newStage(files)}
+		for _, fix := range request.Patches {
+			for _, file := range fix.Files {
+				if file.OldPath != "" && p.exists(file.OldPath) {
+					n++
+				}
+			}
+		}
+		return n
+	}
+	return request.Prefix != "" && !isRulesPath(request.Prefix) && found(tree.Sub(request.Tree, request.Prefix)) > found(request.Tree)
+}
+
+// portAtPrefix ports to the user's directory as if it were the whole tree, so
+// that rules see the paths that they were written for.
+func portAtPrefix(request Request) (*Plan, error) {
+	prefix := request.Prefix
+	request.Tree, request.Prefix, request.Earlier = tree.Sub(request.Tree, prefix), "", slices.Clone(request.Earlier)
+	for i, result := range request.Earlier {
+		request.Earlier[i].Path = strings.TrimPrefix(result.Path, prefix+"/")
+	}
+	plan, err := Port(request)
+	if err != nil {
+		return nil, err
+	}
+	for i, result := range plan.Results {
+		plan.Results[i].Path = path.Join(prefix, result.Path)
+	}
+	for i, change := range plan.Changes {
+		plan.Changes[i].Path = path.Join(prefix, change.Path)
+	}
+	return plan, nil
+}
