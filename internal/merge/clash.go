@@ -136,6 +136,16 @@ func (c *clash) narrowed() *clash {
 	if core.Len() == 0 {
 		return c
 	}
+	if at, ok := c.unbroken(); ok {
+		// The alignment gave a line of theirs to the target's own lines, as "/**" can be.
+		site := *c.site
+		site.pairs = slices.Clone(site.pairs)
+		for i := range core.Len() {
+			site.pairs[core.Start+i] = at.Start + i
+		}
+		narrow.site, narrow.span, narrow.at = &site, core, at
+		return &narrow
+	}
 	if j := c.site.pairs[core.Start]; j != unpaired && c.changes[0].Old.Len() > 0 {
 		narrow.span.Start, narrow.at.Start, narrow.openStart = core.Start, j, false
 	}
@@ -143,6 +153,22 @@ func (c *clash) narrowed() *clash {
 		narrow.span.End, narrow.at.End, narrow.openEnd = core.End, j+1, false
 	}
 	return &narrow
+}
+
+// unbroken finds the removed lines at exactly one end of the target's version,
+// if their pairs are scattered over it.
+func (c *clash) unbroken() (text.Span, bool) {
+	core := c.coreSpan()
+	if paired, _ := c.site.alignment.extent(core); core != c.span || len(c.changes) > 1 || paired.Len() <= core.Len() {
+		return text.Span{}, false
+	}
+	head, tail := text.Span{Start: c.at.Start, End: c.at.Start + core.Len()}, text.Span{Start: c.at.End - core.Len(), End: c.at.End}
+	keys := c.site.base.keysOf(core)
+	atHead, atTail := slices.Equal(keys, c.target.keysOf(head)), slices.Equal(keys, c.target.keysOf(tail))
+	if atHead {
+		return head, !atTail
+	}
+	return tail, atTail
 }
 
 // A resolution is what a resolver makes of a clash. With no splices, the

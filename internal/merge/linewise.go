@@ -2,6 +2,7 @@ package merge
 
 import (
 	"slices"
+	"strings"
 
 	"backport/internal/text"
 )
@@ -15,8 +16,7 @@ func mergeLineByLine(c *clash) *resolution {
 	if len(c.changes) > 1 || removed.len() < 2 || c.span != core || c.Language.IndentMatters() && !c.indentsAgree() {
 		return nil
 	}
-	edited := alignment{removed, slices.Repeat([]int{unpaired}, removed.len())}
-	(&merger{Request: c.Request, target: added}).alignBetween(edited, removed.all(), added.all())
+	edited := c.edits(removed, added)
 	if paired := len(slices.DeleteFunc(slices.Clone(edited.pairs), func(j int) bool { return j == unpaired })); paired < added.len() {
 		return nil
 	}
@@ -52,6 +52,13 @@ func mergeLineByLine(c *clash) *resolution {
 	return r
 }
 
+// edits pairs each removed line with the added one that is its new version.
+func (m *merger) edits(removed, added *document) alignment {
+	edited := alignment{removed, slices.Repeat([]int{unpaired}, removed.len())}
+	(&merger{Request: m.Request, target: added}).alignBetween(edited, removed.all(), added.all())
+	return edited
+}
+
 // gapIsEmpty reports whether the target has nothing in place of the site's
 // unpaired line i.
 func (c *clash) gapIsEmpty(i int) bool {
@@ -63,4 +70,20 @@ func (c *clash) gapIsEmpty(i int) bool {
 		gap.End = after.Start
 	}
 	return len(filled(c.target.slice(gap))) == 0
+}
+
+// withoutLacked returns the added lines, less those that are new versions of
+// one-line comments that the target lacks.
+func (c *clash) withoutLacked() []string {
+	has := c.keys(c.ours())
+	added, core := newDocument(c.Language, c.added()), c.coreSpan()
+	edited := c.edits(newDocument(c.Language, c.removed()), added)
+	kept := slices.Clone(added.lines)
+	for i, j := range slices.Backward(edited.pairs) {
+		if j != unpaired && c.site.pairs[core.Start+i] == unpaired && !slices.Contains(has, added.key(j)) &&
+			text.IsComment(c.Language, kept[j]) && !strings.ContainsAny(kept[j], "*<") {
+			kept = slices.Delete(kept, j, j+1)
+		}
+	}
+	return kept
 }

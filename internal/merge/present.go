@@ -121,6 +121,10 @@ func completePartial(c *clash) *resolution {
 	case !c.repeats(c.at):
 		note.Text, note.Look = "the target lacked some of the lines that the new ones replace", true
 	}
+	if kept := c.withoutLacked(); len(kept) < len(added) {
+		note.Text, note.Look = "upstream also edits a comment that the target lacks, which is left out", true
+		return c.replace(c.at, kept, note)
+	}
 	return c.replace(c.at, c.added(), note)
 }
 

@@ -100,5 +100,5 @@ func withSpacing(tokens []text.Token, run text.Span, size int) text.Span {
 // in a language where that changes nothing.
 func (m *merger) sameCode(a, b []string) bool {
 	tokens := func(lines []string) []string { return text.Texts(text.Lex(m.Language, strings.Join(lines, ""))) }
-	return m.Language.HasBraces() && slices.Equal(tokens(a), tokens(b))
+	return (m.Language.HasBraces() || m.Language == text.Markup) && slices.Equal(tokens(a), tokens(b))
 }
