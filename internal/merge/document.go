@@ -145,18 +145,11 @@ func (d *document) mayBeAlike(i int, other *document, j int) bool {
 
 // likeness returns the percentage of their tokens that two lines share.
 func likeness(a, b []uint32) int {
-	total, shared := len(a)+len(b), 0
-	for len(a) > 0 && len(b) > 0 {
-		switch {
-		case a[0] < b[0]:
-			a = a[1:]
-		case a[0] > b[0]:
-			b = b[1:]
-		default:
-			a, b, shared = a[1:], b[1:], shared+2
-		}
+	shared := 0
+	for range text.Common(a, b) {
+		shared++
 	}
-	return 100 * shared / max(total, 1)
+	return 200 * shared / max(len(a)+len(b), 1)
 }
 
 func (m *merger) keys(lines []string) []string {

@@ -117,16 +117,8 @@ func (s sketch) likeness(other sketch) int {
 		return 0
 	}
 	shared := 0
-	for a, b := s.pieces, other.pieces; len(a) > 0 && len(b) > 0; {
-		switch {
-		case a[0] < b[0]:
-			a = a[1:]
-		case a[0] > b[0]:
-			b = b[1:]
-		default:
-			shared += int(a[0] & 0xff)
-			a, b = a[1:], b[1:]
-		}
+	for piece := range text.Common(s.pieces, other.pieces) {
+		shared += int(piece & 0xff)
 	}
 	return int(100 * int64(shared) / int64(size))
 }
