@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"backport/internal/text"
 	"backport/rules"
@@ -14,10 +15,11 @@ import (
 type unit struct {
 	Linker
 	File
-	pkg     string
-	imports []javaImport
-	roots   []string // directories in which packages start
-	test    *jtregTest
+	pkg      string
+	imports  []javaImport
+	mentions []javaImport // the qualified names on added lines
+	roots    []string     // directories in which packages start
+	test     *jtregTest
 }
 
 // A javaImport is an import statement.
@@ -37,6 +39,34 @@ func parseImport(line int, name string) javaImport {
 	}
 	imported.class = name
 	return imported
+}
+
+// qualifiedNames returns the classes that a line of code or a test's tag names
+// with their package.
+func qualifiedNames(line int, source string) (names []javaImport) {
+	isProse := func(word string) bool { return word != "*" && !strings.Contains(word, ".") }
+	isTag := strings.Contains(source, "@build") || strings.Contains(source, "@run")
+	if strings.Count(source, ".") < 2 || text.IsComment(text.Java, source) && !isTag && slices.ContainsFunc(strings.Fields(source), isProse) {
+		return nil // a comment line of nothing but names continues a tag
+	}
+	var unquoted strings.Builder
+	for i, part := range strings.Split(source, `"`) {
+		if i%2 == 0 {
+			unquoted.WriteString(part + " ")
+		}
+	}
+	isBreak := func(r rune) bool {
+		return r != '.' && r != '*' && r != '-' && (r >= utf8.RuneSelf || !text.IsWordByte(byte(r)))
+	}
+	for _, word := range strings.FieldsFunc(unquoted.String(), isBreak) {
+		parts := strings.Split(word, ".")
+		if at := slices.IndexFunc(parts, isCapitalised); at >= 2 && parts[0] != "" && parts[at] != strings.ToUpper(parts[at]) {
+			names = append(names, parseImport(line, strings.Join(parts[:min(at+2, len(parts))], ".")))
+		} else if at < 0 && strings.HasSuffix(word, ".*") && len(parts) > 2 {
+			names = append(names, parseImport(line, word))
+		}
+	}
+	return names
 }
 
 func (i javaImport) isPackage() bool { return !isCapitalised(simpleName(i.class)) }
@@ -80,6 +110,8 @@ func (l Linker) java(f File) *unit {
 			u.imports = append(u.imports, parseImport(i, name))
 		} else if pkg, ok := declaredPackage(line); ok && u.pkg == "" {
 			u.pkg = pkg
+		} else if f.Added[i] {
+			u.mentions = append(u.mentions, qualifiedNames(i, line)...)
 		}
 	}
 	if root, ok := rootOf(f.Path, u.pkg); ok {
@@ -97,6 +129,13 @@ func (l Linker) java(f File) *unit {
 // isProvided reports whether a rule says that the tree must have the class.
 func (u *unit) isProvided(class string) bool {
 	return slices.ContainsFunc(u.Classpaths, func(c *rules.Classpath) bool { return c.Covers(u.Path) && c.Provides(class) })
+}
+
+// references returns the imports, and the qualified names that rules say the
+// tree must have.
+func (u *unit) references() []javaImport {
+	unknown := func(i javaImport) bool { return !u.isProvided(i.class) }
+	return slices.Concat(u.imports, slices.DeleteFunc(slices.Clone(u.mentions), unknown))
 }
 
 // isForeign reports whether a class is known to come from outside the tree.

@@ -12,13 +12,26 @@ import (
 // check finds the classes and members that added lines name and the target lacks.
 func (u *unit) check() (problems []Problem) {
 	for _, imported := range u.imports {
-		if !u.Added[imported.line] || imported.isPackage() || u.isForeign(imported.class) {
+		clashes := func(i javaImport) bool { return i.class != imported.class && i.brings() == imported.brings() }
+		if u.Added[imported.line] && isCapitalised(imported.brings()) && slices.ContainsFunc(u.imports, clashes) {
+			problems = append(problems, Problem{imported.line, "the file imports another " + imported.brings() + " too"})
+		}
+	}
+	for _, imported := range u.references() {
+		if !u.Added[imported.line] || u.isForeign(imported.class) {
+			continue
+		}
+		if imported.isPackage() {
+			inLibrary := func(dir string) bool { return u.Tree.Exists(path.Join(dir, slashed(imported.class))) }
+			if u.test != nil && isTestPackage(imported.class) && u.isProvided(imported.class) && !slices.ContainsFunc(u.test.paths, inLibrary) {
+				problems = append(problems, Problem{imported.line, "the target has no package " + imported.class + u.within()})
+			}
 			continue
 		}
 		switch file := u.find(imported.class); {
 		case file == "" && (u.isProvided(imported.class) || u.owns(imported.class)):
 			problems = append(problems, Problem{imported.line, "the target has no class " + imported.class + u.within()})
-		case file != "" && imported.member != "" && u.lacks(file, imported.member, 0):
+		case file != "" && imported.member != "" && !slices.Contains(implicitMembers, imported.member) && u.lacks(file, imported.member, 0):
 			problems = append(problems, missingMember(imported.line, simpleName(imported.class), imported.member))
 		}
 	}

@@ -1,7 +1,6 @@
 package linkage
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -13,7 +12,7 @@ import (
 // the imports that the merged code needs.
 func (u *unit) correct() []Fix {
 	var missing []javaImport
-	for _, imported := range u.imports {
+	for _, imported := range u.references() {
 		matters := u.Added[imported.line] || u.test != nil && u.Added[u.test.libraryLine]
 		if matters && !imported.isPackage() && !u.isForeign(imported.class) && u.find(imported.class) == "" {
 			missing = append(missing, imported)
@@ -49,7 +48,7 @@ func (u *unit) respell(imported javaImport, class string, look bool, fixes map[i
 			continue
 		}
 		fix := Fix{Line: i, Text: strings.ReplaceAll(line, imported.class, class), Why: "the target has this class in another package", Look: look}
-		if i == imported.line && imported.member == "" && !imported.all && u.sees(class) {
+		if i == imported.line && text.ImportOf(text.Java, line) != "" && imported.member == "" && !imported.all && u.sees(class) {
 			fix.Text = ""
 		}
 		fixes[i] = fix
@@ -132,56 +131,4 @@ func (u *unit) correctOwnPackage(fixes map[int]Fix) {
 	if fits {
 		fixes[line] = Fix{Line: line, Text: strings.Replace(u.Lines[line], u.pkg, pkg, 1), Why: "the file is in another package here", Look: !sure}
 	}
-}
-
-// neededImports returns upstream's imports that the merged code uses but lacks:
-// the patch removes one that the target still needs, or relies on an older one.
-func (u *unit) neededImports() (fixes []Fix) {
-	var tokens []token
-	for _, line := range slices.Concat(u.Removed, text.Lines(u.Upstream)) {
-		name := text.ImportOf(text.Java, line)
-		if name == "" {
-			continue
-		}
-		imported := parseImport(0, name)
-		brought := imported.brings()
-		covers := func(i javaImport) bool {
-			return i.brings() == brought || i.all && (i.class == imported.class || i.class == packageOf(imported.class))
-		}
-		if brought == "" || slices.ContainsFunc(u.imports, covers) || packageOf(imported.class) == u.pkg {
-			continue
-		}
-		if tokens == nil {
-			tokens = code(text.Java, strings.Join(u.Lines, ""))
-		}
-		removed := slices.Contains(u.Removed, line)
-		use := u.firstUse(tokens, brought, !removed)
-		if use < 0 || u.resolve(brought) != "" || !u.isForeign(imported.class) && u.isProvided(imported.class) && u.find(imported.class) == "" {
-			continue
-		}
-		why := fmt.Sprintf("the added code needs %s, which upstream's file imported already", brought)
-		if removed {
-			why = fmt.Sprintf("the import of %s stays, as the target still uses it", brought)
-		}
-		fixes, u.imports = append(fixes, Fix{Line: use, Text: line, Insert: true, Why: why}), append(u.imports, imported)
-	}
-	return fixes
-}
-
-// firstUse returns the first line that uses name, if all that do are added
-// lines or, with added false, none is. It returns -1 otherwise, and if the file
-// declares the name.
-func (u *unit) firstUse(tokens []token, name string, added bool) int {
-	first := -1
-	for i, t := range tokens {
-		switch before := textAt(tokens, i-1); {
-		case t.Text != name || before == ".":
-		case before == "class" || before == "interface" || before == "enum" || u.Added[t.line] != added,
-			!isCapitalised(name) && declares(text.Java, tokens, i) || name == strings.ToUpper(name) && declares(text.Java, tokens, i):
-			return -1
-		case first < 0:
-			first = t.line
-		}
-	}
-	return first
 }

@@ -18,7 +18,7 @@ func (u *unit) correctLibraries(missing []javaImport, fixes map[int]Fix) (left [
 			left = append(left, imported)
 			continue
 		}
-		u.respell(imported, found.class, !sure, fixes)
+		u.respell(imported, found.class, !sure || !isTestPackage(packageOf(imported.class)), fixes)
 		if name, _ := t.nameOf(found.root); !slices.Contains(t.paths, found.root) {
 			needed, t.paths = append(needed, name), append(t.paths, found.root)
 		}
@@ -26,6 +26,7 @@ func (u *unit) correctLibraries(missing []javaImport, fixes map[int]Fix) (left [
 	if len(left) > 0 && len(needed) == 0 {
 		return left
 	}
+	explained := len(missing) > 0 // by the classes that were found elsewhere, for one library
 	for _, lib := range t.libraries {
 		useless := lib.dir == "" || len(needed) > 0 && len(left) == 0 && u.isUnused(lib)
 		if u.Added[lib.line] && (useless || lib == t.libraries[len(t.libraries)-1] && len(needed) > 0) {
@@ -33,14 +34,19 @@ func (u *unit) correctLibraries(missing []javaImport, fixes map[int]Fix) (left [
 				needed = slices.Insert(needed, 0, lib.name)
 			}
 			fix := Fix{Line: lib.line, Why: "the target keeps these test classes in another library"}
-			if len(missing) == 0 { // the test may use the library without an import
+			if !explained { // the test may use the library without an import
 				fix.Why, fix.Look = "the target has no library "+lib.name+", and no import needs it", true
 			}
 			u.replaceWord(fix, lib.name, needed, fixes)
-			needed = nil
+			needed, explained = nil, false
 		}
 	}
 	return left
+}
+
+// isTestPackage reports whether a package's name says that it serves tests.
+func isTestPackage(pkg string) bool {
+	return strings.Contains(pkg, "test") || strings.Contains(pkg, "jtreg")
 }
 
 // isUnused reports whether a library of packages supplies none of the imports.

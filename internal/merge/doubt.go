@@ -19,6 +19,10 @@ func (m *merger) doubtDone(h *hunk, s *site, line int) []Note {
 	if at := m.remains(h, s); at != unpaired {
 		return look(KindPlacement, line, "the change seems to be here, but the lines that it removes are at the target's line %d", at+1)
 	}
+	if m.Respell != nil && !m.sameLines(h.old.lines, h.new.lines) && m.sameLines(m.Respell(s.extent, h.old.lines), h.new.lines) &&
+		!m.sameLines(m.Respell(s.extent, h.new.lines), h.new.lines) {
+		return look(KindPlacement, line, "the target reads like upstream's new lines, but by its rules it means the old ones")
+	}
 	if s.doubt != "" {
 		return look(KindPlacement, line, "%s", s.doubt)
 	}

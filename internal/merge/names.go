@@ -28,7 +28,11 @@ func (m *merger) learnNames() map[string]name {
 	}
 	upstream, shown := map[string]bool{}, map[string]bool{}
 	for _, h := range m.hunks {
-		addWords(shown, h.old.lines)
+		for i, line := range h.old.lines {
+			if !h.removes(i) {
+				addWords(shown, []string{line})
+			}
+		}
 		addWords(upstream, notImport(h.new.lines))
 	}
 	if m.whole != nil {
@@ -36,7 +40,7 @@ func (m *merger) learnNames() map[string]name {
 	}
 	inTarget := addWords(map[string]bool{}, m.target.lines)
 	// If upstream uses both names, they are two things. A lone sighting counts
-	// only next to the changes.
+	// only in a hunk's context.
 	maps.DeleteFunc(names, func(from string, n name) bool {
 		return n.disputed || inTarget[from] || upstream[n.spelling] || n.seen == 1 && !shown[from]
 	})

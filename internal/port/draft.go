@@ -8,6 +8,7 @@ import (
 	"backport/internal/merge"
 	"backport/internal/text"
 	"backport/internal/tree"
+	"backport/patch"
 )
 
 // A draft is a text file on its way to its final form. It knows which hunk
@@ -141,6 +142,22 @@ func (d *draft) apply(edits []edit) {
 		}
 		return line + move.New.End - move.Old.End
 	})
+}
+
+// hideMark takes a byte order mark that a patch does not show off the first
+// line. It returns the function that puts it back, on whatever is first then.
+func (d *draft) hideMark(file *patch.File) (restore func()) {
+	const mark = "\ufeff"
+	shows := func(line patch.Line) bool { return strings.HasPrefix(line.Text, mark) }
+	if !strings.HasPrefix(d.text(), mark) || slices.ContainsFunc(file.Hunks[0].Lines, shows) || file.Hunks[0].OldIndex() > 0 {
+		return func() {}
+	}
+	d.lines[0], d.joined = d.lines[0][len(mark):], ""
+	return func() {
+		if len(d.lines) > 0 {
+			d.lines[0], d.joined = mark+d.lines[0], ""
+		}
+	}
 }
 
 // renumber passes each line number of the results, counted from 0, through f.

@@ -1,6 +1,7 @@
 package port
 
 import (
+	"cmp"
 	"slices"
 
 	"backport/internal/merge"
@@ -73,9 +74,15 @@ func (p *porter) absent(e *entry) {
 			results = append(results, p.record(e, at, i+1, Rejected, cause))
 		}
 	}
-	if drop := p.Rules.DropFor(at.path, rules.FileAbsent); drop != nil {
+	if drop := p.dropIfAbsent(e, at.path); drop != nil {
 		p.dropAll(results, drop)
 	}
+}
+
+// dropIfAbsent returns the rule for an absent file. Its path in the target is
+// only a guess, so upstream's counts too.
+func (p *porter) dropIfAbsent(e *entry, likely string) *rules.Drop {
+	return cmp.Or(p.Rules.DropFor(likely, rules.FileAbsent), p.Rules.DropFor(e.Path(), rules.FileAbsent))
 }
 
 // alreadyApplied settles a result that changes nothing, unless the user has

@@ -46,25 +46,40 @@ func (p *porter) edit(e *entry, at place) {
 
 func (p *porter) editText(e *entry, at place) {
 	d := p.draftOf(at.path)
-	if e.Whole == nil || e.Whole.Old != d.text() {
+	if !isUpstreams(e.File, d.text()) {
 		d.upstream += shownOf(e.File)
 	}
+	restoreMark := d.hideMark(e.File)
 	merged := p.merge(e.File, d)
 	var edits []edit
 	var added []*Result
 	for i, hunk := range merged {
-		if k := slices.IndexFunc(e.earlier, func(r Result) bool { return r.Hunk == i+1 && r.Path == at.path }); k >= 0 {
-			hunk = merge.Result{State: merge.Present, Line: e.earlier[k].Line - 1}
+		earlier := e.earlierAt(at, i+1)
+		if earlier != nil {
+			hunk = merge.Result{State: merge.Present, Line: earlier.Line - 1}
 		}
 		if hunk.State == merge.Absent && len(e.places) == 1 && p.elsewhere(e, at.path, i) {
 			continue
 		}
 		result := p.settle(e, at, i+1, hunk)
+		if earlier != nil {
+			result.Warnings = slices.Clone(earlier.Warnings) // nobody has looked yet, as the file is unchanged
+		}
 		at.doubt = "" // one look serves the file
 		added, edits = append(added, result), append(edits, p.editsFor(d, hunk, result)...)
 	}
 	d.results = append(d.results, added...)
-	p.stageDraft(d, edits)
+	d.apply(edits)
+	restoreMark()
+	p.stageDraft(d, nil)
+}
+
+// isUpstreams reports whether content is known to be upstream's old file.
+func isUpstreams(file *patch.File, content string) bool {
+	if file.Whole != nil {
+		return file.Whole.Old == content
+	}
+	return patch.BlobMatches(file.OldID, content)
 }
 
 // shownOf returns as much of upstream's old file as the patch shows.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -45,7 +44,10 @@ func (p *porter) create(e *entry, at place, file *tree.File) {
 		}
 	case existing.Data == file.Data || isText && p.isPorted(at.path, file.Data, existing.Data):
 		if e.NewMode != patch.Executable || existing.Mode != patch.Regular {
-			p.alreadyApplied(p.record(e, at, 0, AlreadyApplied, "the file is already there"))
+			result := p.record(e, at, 0, AlreadyApplied, "the file is already there")
+			if p.alreadyApplied(result); e.earlierAt(at, 0) != nil {
+				result.Warnings = e.earlierAt(at, 0).Warnings
+			}
 			return
 		}
 		p.record(e, at, 0, Applied, "the file is already there, and becomes executable")
@@ -118,7 +120,11 @@ func (p *porter) delete(e *entry) {
 			continue
 		}
 		evidence := newEvidence(e.File)
-		if !same && at.via == viaSuffix && !evidence.isThin() && evidence.in(existing) < 50 {
+		least := 10
+		if at.via == viaSuffix {
+			least, at.doubt = 50, fmt.Sprintf("upstream deletes %s; this file was found by the end of its path", e.OldPath)
+		}
+		if !same && !evidence.isThin() && evidence.in(existing) < least {
 			p.record(e, at, 0, Rejected, "upstream deletes this file, but its content here is mostly different")
 			continue
 		}
@@ -128,86 +134,6 @@ func (p *porter) delete(e *entry) {
 		}
 		p.files.write(at.path, nil)
 	}
-}
-
-// lift takes the content that a rename or copy starts from, before anything
-// else changes it.
-func (p *porter) lift(e *entry) {
-	if len(e.places) > 0 {
-		e.origin = p.files.read(e.places[0].path)
-	}
-}
-
-// vacate deletes a renamed file, if its new name is going to be free.
-func (p *porter) vacate(e *entry) {
-	if e.origin == nil {
-		return
-	}
-	to := p.destination(e).path
-	renamedToo := func(other *entry) bool {
-		return other.Op == patch.Rename && len(other.places) > 0 && other.places[0].path == to &&
-			!patch.BlobMatches(e.NewID, other.origin.Data)
-	}
-	if p.barred(to) == "" && (!p.files.isFile(to) || slices.ContainsFunc(p.entries, renamedToo)) {
-		p.files.write(e.places[0].path, nil)
-	}
-}
-
-// destination returns the target's path for the new name of a rename or copy.
-func (p *porter) destination(e *entry) place {
-	if len(e.places) > 0 && path.Dir(e.OldPath) == path.Dir(e.NewPath) {
-		at := e.places[0]
-		at.path = path.Join(path.Dir(at.path), path.Base(e.NewPath))
-		return at
-	}
-	return p.newPlace(e.NewPath, true)
-}
-
-// move finishes a rename or copy, and edits the file under its new name.
-func (p *porter) move(e *entry) {
-	to := p.destination(e)
-	existing := p.files.read(to.path)
-	verb := map[patch.Op]string{patch.Rename: "renamed", patch.Copy: "copied"}[e.Op]
-	switch {
-	case existing != nil && (e.origin == nil || e.Op == patch.Copy && p.isCopy(e, existing)):
-		evidence := newEvidence(e.File)
-		if !patch.BlobMatches(e.NewID, existing.Data) && e.earlier == nil && (evidence.isThin() || evidence.in(existing.Data) < 70) &&
-			(e.origin == nil || existing.Data != e.origin.Data) {
-			to.doubt = "a file has the new name already, and the patch does not show that it is the same one"
-		}
-		p.alreadyApplied(p.record(e, to, 0, AlreadyApplied, "the file is already "+verb))
-	case e.origin == nil && e.Whole != nil && e.Op == patch.Copy:
-		p.create(e, to, &tree.File{Data: e.Whole.New, Mode: cmp.Or(e.NewMode, patch.Regular)})
-		return
-	case e.origin == nil:
-		p.absent(e)
-		return
-	default:
-		reason := p.obstacle(to.path)
-		if existing != nil {
-			reason = fmt.Sprintf("%s is to be %s to this path, which is taken", e.places[0].path, verb)
-		}
-		if reason != "" {
-			if e.Op == patch.Rename && !p.files.Exists(e.places[0].path) {
-				p.files.write(e.places[0].path, e.origin)
-			}
-			p.recordAll(e, to, Rejected, reason)
-			return
-		}
-		if to.doubt = e.places[0].doubt; e.MayBeCopy {
-			to.doubt = "the patch does not say whether this is a rename or a copy; " + e.places[0].path + " is deleted"
-		}
-		p.record(e, to, 0, Applied, verb+" from "+e.places[0].path)
-		p.files.write(to.path, e.origin)
-	}
-	to.doubt = ""
-	p.edit(e, to)
-}
-
-// isCopy reports whether existing looks like the result of the copy.
-func (p *porter) isCopy(e *entry, existing *tree.File) bool {
-	whole := &patch.File{OldPath: e.OldPath, Whole: &patch.Whole{Old: e.origin.Data}}
-	return existing.Data == e.origin.Data || patch.BlobMatches(e.NewID, existing.Data) || newEvidence(whole).in(existing.Data) >= 40
 }
 
 // setMode applies a change of mode. Alone it has its own result.

@@ -10,7 +10,6 @@ import (
 
 	"backport/internal/text"
 	"backport/patch"
-	"backport/rules"
 )
 
 // A place is a path in the target that stands for one of upstream's.
@@ -84,7 +83,10 @@ func (p *porter) expand(pattern string, literal bool) []string {
 	} else {
 		candidates = p.files.List(path.Clean(dir))
 	}
-	return slices.DeleteFunc(candidates, func(name string) bool { return !doublestar.MatchUnvalidated(pattern, name) })
+	return slices.DeleteFunc(candidates, func(name string) bool {
+		isLeftover := slices.Contains([]string{".orig", ".rej", ".bak"}, path.Ext(name)) || strings.HasSuffix(name, "~")
+		return isLeftover || !doublestar.MatchUnvalidated(pattern, name)
+	})
 }
 
 // bySuffix looks at the files of the same name, and takes the one whose path
@@ -182,7 +184,7 @@ const maxNeighbours = 250
 // would be.
 func (p *porter) byContent(e *entry) []place {
 	evidence, likely := newEvidence(e.File), p.newPlace(e.OldPath, true).path
-	droppable := p.Rules.IsTest(likely) && p.Rules.DropFor(likely, rules.FileAbsent) != nil
+	droppable := p.Rules.IsTest(likely) && p.dropIfAbsent(e, likely) != nil
 	if e.Op != patch.Modify || evidence.isThin() || droppable {
 		return nil
 	}

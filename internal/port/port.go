@@ -104,6 +104,15 @@ type entry struct {
 	origin  *tree.File // what a rename or copy starts from
 }
 
+// earlierAt returns the change that an earlier port made for a hunk, or for 0
+// the whole file, at a place.
+func (e *entry) earlierAt(at place, hunk int) *Result {
+	if i := slices.IndexFunc(e.earlier, func(r Result) bool { return r.Hunk == hunk && r.Path == at.path }); i >= 0 {
+		return &e.earlier[i]
+	}
+	return nil
+}
+
 // portFix stages one patch. Files go before others come, so that a patch may
 // reuse a name, and added text is adapted last, when all new files are there.
 func portFix(request Request, files *stage, index int, fix *patch.Patch) []*Result {

@@ -16,7 +16,7 @@ func startsAtPrefix(request Request) bool {
 		p := &porter{Request: request, files: newStage(files)}
 		for _, fix := range request.Patches {
 			for _, file := range fix.Files {
-				if file.OldPath != "" && p.exists(file.OldPath) {
+				if file.OldPath != "" && p.exists(file.OldPath) || file.NewPath != "" && p.exists(file.NewPath) {
 					n++
 				}
 			}

@@ -2,6 +2,7 @@ package port
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -95,7 +96,11 @@ func stageRejectFiles(files *stage, series []*patch.Patch, results []Result) {
 			texts[name] += hunk.String()
 		}
 	}
-	for name, content := range texts {
+	for _, wanted := range slices.Sorted(maps.Keys(texts)) {
+		name, content := wanted, texts[wanted]
+		for n := 2; files.Exists(name) && files.Content(name) != content; n++ { // an older one may still be needed
+			name = fmt.Sprintf("%s.%d.rej", strings.TrimSuffix(wanted, ".rej"), n)
+		}
 		files.write(name, &tree.File{Data: content, Mode: patch.Regular})
 	}
 }

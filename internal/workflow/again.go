@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"errors"
 	"reflect"
 	"slices"
 
@@ -10,12 +11,13 @@ import (
 )
 
 // earlierResults returns what the last port did, if it was of the same series,
-// in the files that are still as it left them.
-func (t *target) earlierResults(series []*patch.Patch) []port.Result {
+// in the files that are still as it left them. Other rules would not get to
+// rewrite those lines, so then it is an error.
+func (t *target) earlierResults(request port.Request) ([]port.Result, error) {
 	view := record.Peek(t.workspace)
 	last, err := view.Last()
-	if err != nil || !slices.EqualFunc(last.Patches, series, sameChanges) {
-		return nil // a record that cannot be read only costs this shortcut
+	if err != nil || !slices.EqualFunc(last.Patches, request.Patches, sameChanges) {
+		return nil, nil //nolint:nilerr // a record that cannot be read only costs this shortcut
 	}
 	changes, _ := view.Changes(last)
 	intact := map[string]bool{}
@@ -23,7 +25,13 @@ func (t *target) earlierResults(series []*patch.Patch) []port.Result {
 		file, err := t.tree.Read(change.Path)
 		intact[change.Path] = err == nil && reflect.DeepEqual(file, change.After)
 	}
-	return slices.DeleteFunc(last.Plan.Results, func(r port.Result) bool { return !intact[r.Path] })
+	results := slices.DeleteFunc(last.Plan.Results, func(r port.Result) bool { return !intact[r.Path] })
+	sameRules := last.Plan.Target == t.rules.Target && (request.From == 0 || last.From == request.From) &&
+		slices.EqualFunc(last.RuleFiles, t.RuleFiles, func(stored, given string) bool { return stored == absolute(given) })
+	if len(results) > 0 && !sameRules && last.Commit == "" {
+		return nil, errors.New("the last port was of this same fix, with other rules or another --from; run backport undo first")
+	}
+	return results, nil
 }
 
 func sameChanges(a, b *patch.Patch) bool {

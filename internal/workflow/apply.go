@@ -64,7 +64,9 @@ func (t *target) apply(fix string, series []*patch.Patch, options ApplyOptions) 
 		if done.Recovered, err = recoverTree(t.workspace, writes); err != nil {
 			return nil, err
 		}
-		request.Earlier = t.earlierResults(series)
+		if request.Earlier, err = t.earlierResults(request); err != nil {
+			return nil, err
+		}
 	}
 	if done.Plan, err = plan(request, fix); err != nil {
 		return nil, err
