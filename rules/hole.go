@@ -108,7 +108,7 @@ func fill(template string, values map[string]string) string {
 		}
 		value := values[holes[i].name]
 		if holes[i].form == pathForm {
-			value = strings.ReplaceAll(strings.Join(strings.Fields(value), ""), ".", "/")
+			value = strings.ReplaceAll(text.Unspaced(value), ".", "/")
 		}
 		filled.WriteString(value)
 	}

@@ -65,7 +65,7 @@ func firstChoice(wants, upstream []line, edit text.Edit, notes []port.Note) choi
 	case len(ours) > 0 && ours[0].imported() != "":
 		ch := first(1, 0)
 		ch.imported = ours[0].imported()
-		ch.notes = slices.DeleteFunc(slices.Clone(notes), func(n port.Note) bool { return n.Wants != "" || tight(n.Has) != tight(ours[0].text()) })
+		ch.notes = slices.DeleteFunc(slices.Clone(notes), func(n port.Note) bool { return n.Wants != "" || text.Unspaced(n.Has) != text.Unspaced(ours[0].text()) })
 		return ch
 	}
 	flat, ends := flatten(ours[:min(len(ours), maxMatchLines)])
@@ -73,7 +73,7 @@ func firstChoice(wants, upstream []line, edit text.Edit, notes []port.Note) choi
 		before, _ := flatten(theirs[:n])
 		code := before
 		for _, note := range notes {
-			code = strings.ReplaceAll(code, tight(note.Wants), tight(note.Has))
+			code = strings.ReplaceAll(code, text.Unspaced(note.Wants), text.Unspaced(note.Has))
 		}
 		if code != before && strings.Trim(code, "*/#") == "" {
 			return first(0, n) // the line went with the text that it held
@@ -92,7 +92,7 @@ func matchesIn(lines []line, notes []port.Note) (matches []match) {
 		return at
 	}
 	for _, note := range notes {
-		code := tight(note.Wants)
+		code := text.Unspaced(note.Wants)
 		for from := 0; code != ""; {
 			at := strings.Index(flat[from:], code)
 			if at < 0 {
@@ -110,10 +110,8 @@ func matchesIn(lines []line, notes []port.Note) (matches []match) {
 func flatten(lines []line) (flat string, ends []int) {
 	var all strings.Builder
 	for _, l := range lines {
-		all.WriteString(tight(l.text()))
+		all.WriteString(text.Unspaced(l.text()))
 		ends = append(ends, all.Len())
 	}
 	return all.String(), ends
 }
-
-func tight(code string) string { return strings.Join(strings.Fields(code), "") }

@@ -46,7 +46,7 @@ func (c *checker) wholeFinding(f *file) *Item {
 	switch {
 	case f.opaque != "":
 		return &Item{Kind: Unverified, Text: f.opaque}
-	case same(f.want, f.have):
+	case tree.Same(f.want, f.have):
 		return nil
 	case f.have == nil && f.base == nil:
 		return &Item{Kind: Missing, Text: "the backport lacks this new file", Original: wholeRows("+", f.want)}
@@ -64,7 +64,7 @@ func (c *checker) wholeFinding(f *file) *Item {
 		return nil
 	case !f.changed():
 		return &Item{Kind: Missing, Text: "the original replaces this binary file or link, and the backport does not"}
-	case same(f.want, f.base) && len(f.results) == 0:
+	case tree.Same(f.want, f.base) && len(f.results) == 0:
 		return &Item{Kind: Extra, Text: "the backport replaces this binary file or link, and the original does not"}
 	}
 	return &Item{Kind: Altered, Text: "this binary file or link differs from the original's"}
@@ -117,7 +117,7 @@ func anyTelling(lines []line) bool {
 // markFresh marks the lines that the plan and the candidate add to the base.
 func (f *file) markFresh() {
 	base, sides := keysOf(f.wants), [][]line{f.haves}
-	if !same(f.base, f.want) {
+	if !tree.Same(f.base, f.want) {
 		base, sides = keysOf(sortImports(linesOf(f.path, content(f.base)))), append(sides, f.wants)
 	}
 	for _, lines := range sides {

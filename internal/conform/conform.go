@@ -47,7 +47,7 @@ func Check(request Request) (*Report, error) {
 		if len(f.results) > 0 || f.changed() {
 			c.report.Files++
 		}
-		if !same(f.base, f.have) {
+		if !tree.Same(f.base, f.have) {
 			c.report.Changes = append(c.report.Changes, tree.Change{Path: f.path, Before: f.base, After: f.have})
 		}
 	}
@@ -85,9 +85,7 @@ type file struct {
 }
 
 // changed reports whether the candidate changes the file.
-func (f *file) changed() bool { return f.opaque != "" || !same(f.base, f.have) }
-
-func same(a, b *tree.File) bool { return a == b || a != nil && b != nil && *a == *b }
+func (f *file) changed() bool { return f.opaque != "" || !tree.Same(f.base, f.have) }
 
 func content(f *tree.File) string {
 	if f == nil {

@@ -122,7 +122,7 @@ func (c *checker) explainLayout(f *file) (years bool) {
 		item := Item{Line: min(edit.New.Start+1, len(haves))}
 		switch {
 		case slices.ContainsFunc(f.disputed, func(line int) bool { return edit.Old.Start <= line && line <= edit.Old.End+1 }):
-		case tight(ours) == tight(theirs):
+		case text.Unspaced(ours) == text.Unspaced(theirs):
 			item.Kind, item.Text = Whitespace, "only white space differs"
 		case slices.Equal(keysOf(linesOf(f.path, ours)), keysOf(linesOf(f.path, theirs))):
 			item.Kind, item.Text = Copyright, "only the copyright years differ"

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"backport/internal/port"
 	"backport/internal/text"
@@ -89,7 +88,7 @@ func (c *checker) isIdle(p *pending) bool {
 		return false
 	}
 	kind, hunk := Whitespace, c.hunksOf(p.Result)[0]
-	if tight(strings.Join(hunk.Old(), "")) != tight(strings.Join(hunk.New(), "")) {
+	if !text.SameButSpacing(hunk.Old(), hunk.New()) {
 		kind = Copyright
 	}
 	c.excuse(p.home, Item{Kind: kind, Text: hunkName(p.Result) + " changes nothing else, and does not fit"})

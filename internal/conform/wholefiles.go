@@ -25,7 +25,7 @@ func (c *checker) adoptWholeFiles() {
 				c.carried(p, f, 0)
 				break
 			}
-			if !f.changed() || f.opaque != "" || !same(f.want, f.base) {
+			if !f.changed() || f.opaque != "" || !tree.Same(f.want, f.base) {
 				continue
 			}
 			switch entry := p.entry; {

@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"strings"
+
+	"backport/internal/text"
 )
 
 // The errors that need no detail.
@@ -45,14 +46,6 @@ func (e *WriteError) Error() string {
 
 func (e *WriteError) Unwrap() error { return e.Err }
 
-func listPaths(paths []string) string {
-	const most = 10
-	if len(paths) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(paths[:most], ", "), len(paths)-most)
-	}
-	return strings.Join(paths, ", ")
-}
-
 // cannot words a failure by the user's path rather than a temporary one. It
 // returns nil for nil.
 func cannot(verb, name string, err error) error {
@@ -66,3 +59,5 @@ func cannot(verb, name string, err error) error {
 	}
 	return fmt.Errorf("cannot %s %s: %w", verb, name, err)
 }
+
+func listPaths(paths []string) string { return text.FirstFew(paths, 10) }

@@ -76,7 +76,7 @@ func tokens(lines []string) []string {
 	lexed := text.Lex(text.Braces, strings.Join(lines, "\n"))
 	for i, token := range lexed {
 		if token.Kind == text.Comment {
-			lexed[i].Text = unspaced(token.Text)
+			lexed[i].Text = text.Unspaced(token.Text)
 		}
 	}
 	return text.Texts(lexed)
@@ -85,8 +85,6 @@ func tokens(lines []string) []string {
 func isImport(line string) bool {
 	return text.ImportOf(text.Java, line) != "" || text.ImportOf(text.C, line) != ""
 }
-
-func unspaced(s string) string { return strings.Join(strings.Fields(s), "") }
 
 // strayFile is the distance of a file that only one side has or touches. No
 // difference in content outweighs it.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"backport/internal/port"
+	"backport/internal/text"
 	"backport/rules"
 )
 
@@ -80,7 +81,7 @@ func (s *Stage) Contradicts(name string, rewrite port.Note) bool {
 		return false
 	}
 	if rewrite.Has == "" {
-		return strings.Contains(unspaced(file.Data), unspaced(rewrite.Wants))
+		return strings.Contains(text.Unspaced(file.Data), text.Unspaced(rewrite.Wants))
 	}
-	return !strings.Contains(unspaced(file.Data), unspaced(rewrite.Has))
+	return !strings.Contains(text.Unspaced(file.Data), text.Unspaced(rewrite.Has))
 }

@@ -2,7 +2,8 @@ package report
 
 import (
 	"fmt"
-	"strings"
+
+	"backport/internal/text"
 )
 
 // Committed prints a port's commit, the rejects left out of it, and the other
@@ -17,15 +18,6 @@ func (t *Terminal) Committed(hash, subject string, files int, leftOut, others []
 	}
 }
 
-// someOf lists the first few of some names.
-func someOf(names []string) string {
-	const most = 5
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return strings.Join(names, ", ")
-}
-
 // Stopped says how to go on with a series, if it has stopped.
 func (t *Terminal) Stopped(stopped bool, waiting int) {
 	if stopped && waiting > 0 {
@@ -34,3 +26,6 @@ func (t *Terminal) Stopped(stopped bool, waiting int) {
 		t.Line("%s. See to it, then run backport apply --continue.", styled{yellow, "Not committed"})
 	}
 }
+
+// someOf lists the first few of some names.
+func someOf(names []string) string { return text.FirstFew(names, 5) }

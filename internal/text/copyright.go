@@ -42,5 +42,5 @@ func (c Copyright) Latest() string { return c.Years[len(c.Years)-1] }
 
 // Holder returns the words after the years, to tell whose notice it is.
 func (c Copyright) Holder() string {
-	return strings.ToLower(strings.Join(strings.FieldsFunc(c.After, func(r rune) bool { return r < 0x80 && !IsWordByte(byte(r)) }), " "))
+	return strings.ToLower(strings.Join(Words(c.After), " "))
 }

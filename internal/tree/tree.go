@@ -37,6 +37,9 @@ type File struct {
 	Mode patch.Mode
 }
 
+// Same reports whether two files, each nil if absent, have the same bytes and mode.
+func Same(a, b *File) bool { return a == b || a != nil && b != nil && *a == *b }
+
 // A Change replaces one file. Before is nil for a new file, After for a
 // deleted one.
 type Change struct {

@@ -7,6 +7,7 @@ import (
 
 	"backport/internal/port"
 	"backport/internal/record"
+	"backport/internal/tree"
 	"backport/patch"
 )
 
@@ -23,7 +24,7 @@ func (t *target) earlierResults(request port.Request) ([]port.Result, error) {
 	intact := map[string]bool{}
 	for _, change := range changes {
 		file, err := t.tree.Read(change.Path)
-		intact[change.Path] = err == nil && reflect.DeepEqual(file, change.After)
+		intact[change.Path] = err == nil && tree.Same(file, change.After)
 	}
 	results := slices.DeleteFunc(last.Plan.Results, func(r port.Result) bool { return !intact[r.Path] })
 	sameRules := last.Plan.Target == t.rules.Target && (request.From == 0 || last.From == request.From) &&

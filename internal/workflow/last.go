@@ -163,7 +163,7 @@ func (t *target) portOf(rec *record.Record) (*lastPort, error) {
 func (l *lastPort) changes() []tree.Change {
 	var changes []tree.Change
 	for _, file := range l.files {
-		if !sameContent(file.before, file.now) {
+		if !tree.Same(file.before, file.now) {
 			changes = append(changes, tree.Change{Path: file.path, Before: file.before, After: file.now})
 		}
 	}

@@ -83,7 +83,7 @@ func (l *lastPort) unfinished(how CommitOptions) ([]string, error) {
 		for i, r := range l.Plan.Results {
 			switch {
 			case r.Path != file.path:
-			case (r.Outcome == port.Applied || r.Outcome == port.Adapted) && sameContent(file.before, file.now) && !slices.Contains(leftOut, r.Path):
+			case (r.Outcome == port.Applied || r.Outcome == port.Adapted) && tree.Same(file.before, file.now) && !slices.Contains(leftOut, r.Path):
 				leftOut = append(leftOut, r.Path)
 			case r.Outcome != port.Rejected || slices.Contains(resolved, i) || l.isTouched(r, file):
 			case slices.Contains(unwanted, i):
@@ -159,7 +159,7 @@ func changedLines(hunks []patch.Hunk) (removed, added []string) {
 func (l *lastPort) isTouched(r port.Result, file portFile) bool {
 	const slack = 2 // lines around the place
 	if r.Hunk == 0 {
-		return !sameContent(file.after, file.now)
+		return !tree.Same(file.after, file.now)
 	}
 	ported, line := withoutMarkers(linesOf(file.after), r.Line-1)
 	before, now := trimmed(ported), trimmed(linesOf(file.now))
@@ -179,8 +179,6 @@ func (l *lastPort) isTouched(r port.Result, file portFile) bool {
 	}
 	return false
 }
-
-func sameContent(a, b *tree.File) bool { return a == b || a != nil && b != nil && *a == *b }
 
 func trimmed(lines []string) []string {
 	bare := make([]string, len(lines))
@@ -210,16 +208,13 @@ func withoutMarkers(lines []string, index int) ([]string, int) {
 
 // resembles reports whether some line has most of the words of a wanted one.
 func resembles(lines, wanted []string) bool {
-	words := func(line string) []string {
-		return strings.FieldsFunc(line, func(r rune) bool { return r < 0x80 && !text.IsWordByte(byte(r)) })
-	}
 	for _, want := range wanted {
 		if _, isNotice := text.ParseCopyright(want); !text.IsTelling(want) || isNotice && len(wanted) > 1 {
 			continue
 		}
-		sought := words(want)
+		sought := text.Words(want)
 		for _, line := range lines {
-			has := words(line)
+			has := text.Words(line)
 			if 2*len(slices.DeleteFunc(slices.Clone(sought), func(word string) bool { return slices.Contains(has, word) })) < len(sought) {
 				return true
 			}
