@@ -73,7 +73,7 @@ func TestFind(t *testing.T) {
 }
 
 func TestAWeakMatchYieldsToABetterOne(t *testing.T) {
-	pairs := PairLogs(
+	pairs := Pairs(
 		[]Commit{commit('1', 0, "Fix typo"), commit('2', 0, "8000001: One")},
 		[]Commit{commit('a', 5, "Fix typo"), commit('b', 0, "Fix typo"), commit('c', 9, "8000001: Mend the backport"), commit('d', 8, "8000001: One")})
 	var got []string
@@ -100,13 +100,18 @@ func TestInARepository(t *testing.T) {
 	own := r.Commit("Only here")
 	repo, ctx := r.Open(), t.Context()
 
-	pairs, err := Pairs(ctx, repo, "main", repo, "stable")
+	fixes, fixErr := Log(ctx, repo, "main")
+	backports, err := Log(ctx, repo, "stable")
+	if fixErr != nil || err != nil {
+		t.Fatal(fixErr, err)
+	}
+	pairs := Pairs(fixes, backports)
 	var got []string
 	for _, pair := range pairs {
 		got = append(got, fmt.Sprint(pair.Fix.Hash, pair.Backport.Hash, pair.Direction()))
 	}
 	if want := []string{fmt.Sprint(two, twoBack, UpstreamFirst), fmt.Sprint(one, oneBack, UpstreamFirst), fmt.Sprint(forward, early, TargetFirst)}; !slices.Equal(got, want) {
-		t.Errorf("Pairs = %v, %v", pairs, err)
+		t.Errorf("Pairs = %v", pairs)
 	}
 
 	found, err := FindBug(ctx, repo, "main", "jdk-8000001")

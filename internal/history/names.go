@@ -32,13 +32,21 @@ func Names(language text.Language, code string, use func(name string, line int, 
 	tokens := slices.DeleteFunc(text.Lex(language, code), func(t text.Token) bool { return t.Kind == text.Comment })
 	line, done := 0, 0
 	for i, token := range tokens {
-		if token.Kind != text.Word || len(token.Text) < 3 || token.Text[0] <= '9' || HasWord(leadingKeywords, token.Text) || HasWord(otherKeywords, token.Text) {
+		if !isName(token) {
 			continue
 		}
 		line, done = line+strings.Count(code[done:token.Start], "\n"), token.Start
-		use(token.Text, line, i > 0 && !strings.Contains(code[tokens[i-1].Start:token.Start], "\n") && followsType(tokens[:i+1]) ||
-			!language.HasBraces() && i+1 < len(tokens) && tokens[i+1].Text == "=")
+		isTyped := i > 0 && !strings.Contains(code[tokens[i-1].Start:token.Start], "\n") && followsType(tokens[:i+1])
+		isAssigned := !language.HasBraces() && i+1 < len(tokens) && tokens[i+1].Text == "="
+		use(token.Text, line, isTyped || isAssigned)
 	}
+}
+
+// isName reports whether a token is a word worth looking for: no keyword, no
+// number, and not too short.
+func isName(token text.Token) bool {
+	return token.Kind == text.Word && len(token.Text) >= 3 && token.Text[0] > '9' &&
+		!HasWord(leadingKeywords, token.Text) && !HasWord(otherKeywords, token.Text)
 }
 
 // followsType reports whether the last token comes after a type, or a keyword
@@ -49,10 +57,14 @@ func followsType(tokens []text.Token) bool {
 	if before.Kind == text.Word {
 		return !HasWord(leadingKeywords, before.Text)
 	}
+	if last < 2 || before.Kind != text.Punct || !strings.ContainsAny(before.Text, "*&>]") {
+		return false
+	}
 	// As in "T* name", "T *name" and "List<T> name", but not "a * name" or "a->name".
-	return last >= 2 && before.Kind == text.Punct && strings.ContainsAny(before.Text, "*&>]") && tokens[last-2].Text != "-" && tokens[last-2].Text != "&" &&
-		(tokens[last-2].End() == before.Start && before.End() < tokens[last].Start ||
-			tokens[last-2].Kind == text.Word && tokens[last-2].End() < before.Start && before.End() == tokens[last].Start)
+	kind, name := tokens[last-2], tokens[last]
+	hugsType := kind.End() == before.Start && before.End() < name.Start
+	hugsName := kind.Kind == text.Word && kind.End() < before.Start && before.End() == name.Start
+	return kind.Text != "-" && kind.Text != "&" && (hugsType || hugsName)
 }
 
 // Introducers returns the commit up to base that brought in each name, in the

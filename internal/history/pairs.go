@@ -1,13 +1,6 @@
 package history
 
-import (
-	"context"
-	"slices"
-
-	"golang.org/x/sync/errgroup"
-
-	"backport/internal/git"
-)
+import "slices"
 
 // A Pair is one change as the upstream and the target have it.
 type Pair struct {
@@ -43,22 +36,9 @@ func (p Pair) Direction() Direction {
 	return TargetFirst
 }
 
-// Pairs returns the changes that both branches have as different commits, in
-// the target's order, newest first. It leaves out merges, and the commits that
-// the branches share. The two repositories may be the same.
-func Pairs(ctx context.Context, upstream *git.Repo, upstreamRev string, target *git.Repo, targetRev string) ([]Pair, error) {
-	var fixes, backports []Commit
-	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() (err error) { fixes, err = Log(ctx, upstream, upstreamRev); return err })
-	group.Go(func() (err error) { backports, err = Log(ctx, target, targetRev); return err })
-	if err := group.Wait(); err != nil {
-		return nil, err
-	}
-	return PairLogs(fixes, backports), nil
-}
-
-// PairLogs is Pairs for a caller that has both logs.
-func PairLogs(upstream, target []Commit) []Pair {
+// Pairs returns the changes that two logs have as different commits, in the
+// target's order. It leaves out merges, and the commits that the branches share.
+func Pairs(upstream, target []Commit) []Pair {
 	upstream, target = without(upstream, target), without(target, upstream)
 	fixes, backports := NewIndex(upstream), NewIndex(target)
 	var pairs []Pair

@@ -83,7 +83,7 @@ func (t *target) pairedCases(ctx context.Context, options HistoryOptions) ([]rep
 	if err != nil {
 		return nil, err
 	}
-	cases := replay.CasesOf(history.PairLogs(upstream, own))
+	cases := replay.CasesOf(history.Pairs(upstream, own))
 	if len(cases) == 0 {
 		return nil, fmt.Errorf("no backports from %s of %s were found in %s of %s.\n%s",
 			options.UpstreamRev, t.upstream.Dir(), cmp.Or(t.Onto, "HEAD"), t.repo.Dir(), howPairingWorks)
