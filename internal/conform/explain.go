@@ -39,7 +39,7 @@ func (c *checker) explain(f *file) {
 }
 
 func (c *checker) explainNote(f *file, note port.Note, doubtful bool) {
-	item := Item{Kind: Drift, Line: f.inCandidate(note.Line), Rule: note.Rule, Text: note.Text}
+	item := Item{Kind: Drift, Line: f.inCandidate(note.Line), Rule: note.Rule, Text: note.Text, OnlyContext: note.Kind == merge.KindContext}
 	item.Original, item.Backport = spellings(note.Wants, note.Has)
 	line, kept := f.kept[note]
 	if kept {
@@ -65,11 +65,12 @@ func (c *checker) explainNote(f *file, note port.Note, doubtful bool) {
 	case slices.Contains(f.disputed, note.Line):
 		return
 	case isRewrite(note) && doubtful:
-		item.Kind, item.Text = Guessed, "rewritten as a rule suggests, which needs a look: "+note.Text
+		item.Kind, item.Cause = Guessed, note.Text
+		item.Text = "rewritten as a rule suggests, which needs a look: " + note.Text
 		c.find(f, item)
 		return
 	case isRewrite(note):
-		item.Kind = Rewritten
+		item.Kind, item.Cause = Rewritten, c.causeOf(note)
 	case doubtful:
 		item.Kind = Warning
 	case note.Kind == merge.KindCopyright:

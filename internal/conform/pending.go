@@ -170,6 +170,8 @@ func (c *checker) reportPending(group []*pending) {
 	}
 	if f.base == nil {
 		what = "the change to this file"
+	} else {
+		item.Hunk, item.Hunks = p.Hunk, p.Hunks
 	}
 	for _, g := range p.gaps {
 		_, theirs := f.changes(g)

@@ -31,6 +31,11 @@ type Item struct {
 	// Original and Backport show what each side does that the other does not.
 	Original []Row `json:"original,omitempty"`
 	Backport []Row `json:"backport,omitempty"`
+
+	// These hold parts of Text, for those who word the item otherwise.
+	Hunk, Hunks int    `json:"-"` // the hunk that the engine did not port, and its file's count
+	Cause       string `json:"-"` // why text was rewritten
+	OnlyContext bool   `json:"-"` // the drift is in lines that the change leaves alone
 }
 
 // A Kind is what sort of difference an item is.

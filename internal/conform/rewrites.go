@@ -46,6 +46,17 @@ func isRewrite(note port.Note) bool {
 	return note.Kind == port.KindRewrite || note.Kind == port.KindLink
 }
 
+// causeOf returns the reason for a rewrite, without what its note adds about
+// the one place.
+func (c *checker) causeOf(note port.Note) string {
+	for _, rule := range c.Port.Rules.Rewrites {
+		if note.Kind == port.KindRewrite && rule.Name == note.Rule {
+			return rule.Why
+		}
+	}
+	return note.Text
+}
+
 // rewrites returns the notes of the file's rewrites.
 func (f *file) rewrites() (notes []port.Note) {
 	for _, result := range f.results {
