@@ -36,14 +36,22 @@ func (t *Terminal) Check(c Check) {
 	if len(c.Findings) > 0 {
 		t.Line("")
 	}
-	if hint := map[bool]string{true: " (-v lists them)"}[!c.Verbose && len(rest) > 0]; len(c.Explained) > 0 {
+	if len(c.Explained) > 0 {
+		hint := ""
+		if !c.Verbose && len(rest) > 0 {
+			hint = " (-v lists them)"
+		}
 		t.Line("%s", styled{faint, "Explained: " + tally(c.Explained) + hint + "."})
 	}
 	if !c.PlacementChecked {
 		t.Line("%s", styled{yellow, unplaced})
 	}
 	answer, detail := c.verdict()
-	t.Line("%s: %s", styled{map[bool]style{true: green, false: red}[c.Conforms()], answer}, detail)
+	verdict := styled{red, answer}
+	if c.Conforms() {
+		verdict.style = green
+	}
+	t.Line("%s: %s", verdict, detail)
 }
 
 func (t *Terminal) item(item conform.Item, colour style, limit int) {
@@ -60,48 +68,7 @@ func (t *Terminal) item(item conform.Item, colour style, limit int) {
 	for _, s := range shown {
 		columns = append(columns, t.column(s, margin, limit))
 	}
-	const gutter = 3
-	if len(columns) == 2 && 2+width(columns[0])+gutter+width(columns[1]) <= t.width {
-		left, right, leftWidth := columns[0], columns[1], width(columns[0])+gutter
-		for i := range max(len(left), len(right)) {
-			var a, b cell
-			if i < len(left) {
-				a = left[i]
-			}
-			if i < len(right) {
-				b = right[i]
-			}
-			t.cells(append(append(cell{{plain, "  "}}, a...), append(cell{{plain, strings.Repeat(" ", leftWidth-width([]cell{a}))}}, b...)...))
-		}
-		return
-	}
-	for _, column := range columns {
-		for i, each := range column {
-			t.cells(append(cell{{plain, strings.Repeat("  ", 1+min(i, 1))}}, each...))
-		}
-	}
-}
-
-// A cell is one line of a column, in pieces of one style that are already escaped.
-type cell []styled
-
-func (t *Terminal) cells(line cell) {
-	args := make([]any, len(line))
-	for i, piece := range line {
-		args[i] = piece
-	}
-	t.Line(strings.Repeat("%s", len(args)), args...)
-}
-
-func width(column []cell) (widest int) {
-	for _, each := range column {
-		n := 0
-		for _, piece := range each {
-			n += utf8.RuneCountInString(piece.text)
-		}
-		widest = max(widest, n)
-	}
-	return widest
+	t.sideBySide(columns...)
 }
 
 // column returns a side's title and rows. Differing tokens are in reverse

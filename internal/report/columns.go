@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -14,6 +15,54 @@ const (
 	maxColumns = 400
 )
 
+// A cell is one line of a column, in pieces of one style that are already escaped.
+type cell []styled
+
+func (t *Terminal) cells(line cell) {
+	args := make([]any, len(line))
+	for i, piece := range line {
+		args[i] = piece
+	}
+	t.Line(strings.Repeat("%s", len(args)), args...)
+}
+
+func width(column []cell) (widest int) {
+	for _, each := range column {
+		n := 0
+		for _, piece := range each {
+			n += utf8.RuneCountInString(piece.text)
+		}
+		widest = max(widest, n)
+	}
+	return widest
+}
+
+// sideBySide prints titled columns: two next to each other if they fit, and
+// otherwise each below the last.
+func (t *Terminal) sideBySide(columns ...[]cell) {
+	const margin, gutter = 2, 3
+	space := func(n int) cell { return cell{{plain, strings.Repeat(" ", n)}} }
+	if len(columns) != 2 || margin+width(columns[0])+gutter+width(columns[1]) > t.width {
+		for _, column := range columns {
+			for i, each := range column {
+				t.cells(append(space(margin+margin*min(i, 1)), each...))
+			}
+		}
+		return
+	}
+	left, right, leftWidth := columns[0], columns[1], width(columns[0])+gutter
+	for i := range max(len(left), len(right)) {
+		var a, b cell
+		if i < len(left) {
+			a = left[i]
+		}
+		if i < len(right) {
+			b = right[i]
+		}
+		t.cells(slices.Concat(space(margin), a, space(leftWidth-width([]cell{a})), b))
+	}
+}
+
 // A column is a titled piece of code.
 type column struct {
 	title string
@@ -21,34 +70,10 @@ type column struct {
 	diff  bool // each line starts with "-", "+" or " "
 }
 
-// sideBySide prints two columns, or one above the other if they are too wide.
-func (t *Terminal) sideBySide(left, right column) {
-	a, b := left.cells(), right.cells()
-	const gutter = 3
-	if leftWidth := widest(a) + gutter; 2+leftWidth+widest(b) <= t.width {
-		for i := range max(len(a), len(b)) {
-			var x, y styled
-			if i < len(a) {
-				x = a[i]
-			}
-			if i < len(b) {
-				y = b[i]
-			}
-			t.Line("  %s%s%s", x, strings.Repeat(" ", leftWidth-utf8.RuneCountInString(x.text)), y)
-		}
-		return
-	}
-	for _, cells := range [][]styled{a, b} {
-		t.Line("  %s", cells[0])
-		for _, cell := range cells[1:] {
-			t.Line("    %s", cell)
-		}
-	}
-}
-
 // cells returns the title and the lines, without their common indentation.
-func (c column) cells() []styled {
-	cells := []styled{{faint, c.title}}
+// Each is one piece.
+func (c column) cells() []cell {
+	cells := []cell{{{faint, c.title}}}
 	marks, codes := make([]string, len(c.lines)), make([]string, len(c.lines))
 	margin := maxColumns
 	for i, line := range c.lines[:min(len(c.lines), maxRows)] {
@@ -61,21 +86,14 @@ func (c column) cells() []styled {
 	}
 	for i, code := range codes[:min(len(codes), maxRows)] {
 		colour := map[string]style{"- ": red, "+ ": green}[marks[i]]
-		cells = append(cells, styled{colour, marks[i] + clip(code[min(margin, len(code)):])})
+		cells = append(cells, cell{{colour, marks[i] + clip(code[min(margin, len(code)):])}})
 	}
 	if more := len(c.lines) - maxRows; more > 0 {
-		cells = append(cells, styled{faint, fmt.Sprintf("(%s more)", count(more, "line"))})
+		cells = append(cells, cell{{faint, fmt.Sprintf("(%s more)", count(more, "line"))}})
 	} else if len(c.lines) == 0 {
-		cells = append(cells, styled{faint, "(nothing)"})
+		cells = append(cells, cell{{faint, "(nothing)"}})
 	}
 	return cells
-}
-
-func widest(cells []styled) (width int) {
-	for _, cell := range cells {
-		width = max(width, utf8.RuneCountInString(cell.text))
-	}
-	return width
 }
 
 // clip cuts a very long line.

@@ -111,10 +111,11 @@ func (r RFR) layOut(letter string, item conform.Item, clauses []clause) string {
 		}
 		var code []string
 		for _, cell := range (column{lines: c.code[:min(len(c.code), shown)], diff: true}).cells()[1:] {
-			if rest, isContext := strings.CutPrefix(cell.text, "  "); isContext {
-				cell.text = "| " + rest
+			line := cell[0].text
+			if rest, isContext := strings.CutPrefix(line, "  "); isContext {
+				line = "| " + rest
 			}
-			code = append(code, cell.text)
+			code = append(code, line)
 		}
 		if more := len(c.code) - shown; more > 0 {
 			code = append(code, "("+count(more, "more line")+")")

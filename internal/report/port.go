@@ -108,7 +108,7 @@ func (t *Terminal) result(r port.Result, n int, target string, verbose bool) {
 		t.spellings(note, target)
 	}
 	if r.Conflict != nil && (r.Outcome == port.Rejected || len(r.Warnings) > 0 || verbose) {
-		t.sideBySide(column{"patch wants", r.Conflict.Wants, true}, column{target + " has", r.Conflict.Has, false})
+		t.sideBySide(column{"patch wants", r.Conflict.Wants, true}.cells(), column{target + " has", r.Conflict.Has, false}.cells())
 	}
 }
 
