@@ -1,13 +1,9 @@
 package main
 
 import (
-	"fmt"
-	"io"
-
 	"github.com/spf13/cobra"
 
 	"backport/internal/port"
-	"backport/internal/report"
 	"backport/internal/workflow"
 )
 
@@ -64,43 +60,6 @@ Exit status: 0 all ported; 1 something was rejected, and the rest is applied;
 		return statusOf(done.Plan)
 	}
 	return cmd
-}
-
-// writeOutput writes data to a file or, for "-", to standard output. It returns
-// where the report should go.
-func writeOutput(cmd *cobra.Command, name string, data []byte) (io.Writer, error) {
-	out, err := cmd.OutOrStdout(), error(nil)
-	if name == "-" {
-		_, err = report.Data(out).Write(data)
-		out = cmd.ErrOrStderr()
-	} else {
-		err = workflow.WriteFile(name, data)
-	}
-	if err != nil {
-		return nil, brokenError{fmt.Errorf("%w; the tree is unchanged", err)}
-	}
-	return out, nil
-}
-
-// A portPrinter prints a port as the flags ask.
-type portPrinter struct {
-	*format
-	verbose bool
-}
-
-func addPortFlags(cmd *cobra.Command) *portPrinter {
-	p := &portPrinter{format: addFormatFlag(cmd)}
-	cmd.Flags().BoolVarP(&p.verbose, "verbose", "v", false, "list every hunk")
-	return p
-}
-
-func (p *portPrinter) shown(done *workflow.Port) report.Port {
-	return report.Port{Plan: done.Plan, Patches: done.Patches, Detected: done.Detected, Written: done.Written, Verbose: p.verbose}
-}
-
-func (p *portPrinter) port(w io.Writer, done *workflow.Port) error {
-	shown := p.shown(done)
-	return p.print(w, shown.Value(), func(t *report.Terminal) { t.Port(shown) })
 }
 
 func statusOf(plan *port.Plan) error {

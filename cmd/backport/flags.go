@@ -2,11 +2,9 @@ package main
 
 import (
 	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 
-	"backport/internal/report"
 	"backport/internal/workflow"
 	"backport/rules"
 )
@@ -35,31 +33,6 @@ func addSourceFlags(cmd *cobra.Command, options *workflow.Options) {
 	cmd.Flags().StringVar(&options.From, "from", "", "the fix comes from `RELEASE` (default: detected with --upstream)")
 	_ = cmd.MarkFlagDirname("upstream")
 	options.Stdin = cmd.InOrStdin()
-}
-
-// A format is how a command prints its result.
-type format struct{ json bool }
-
-func addFormatFlag(cmd *cobra.Command) *format {
-	f := &format{}
-	cmd.Flags().BoolVar(&f.json, "json", false, "print the result as JSON")
-	return f
-}
-
-// print writes value as JSON, or else has words print it for a person.
-func (f *format) print(w io.Writer, value any, words func(*report.Terminal)) error {
-	var err error
-	if f.json {
-		err = report.JSON(w, value)
-	} else {
-		terminal := report.NewTerminal(w)
-		words(terminal)
-		err = terminal.Flush()
-	}
-	if err != nil {
-		return brokenError{fmt.Errorf("the command finished, but printing its report failed: %w", err)}
-	}
-	return nil
 }
 
 // arguments accepts from least to most arguments, and otherwise shows the usage.

@@ -1,21 +1,13 @@
 package main
 
 import (
-	"context"
 	"errors"
-	"os"
-	"os/signal"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"backport/internal/report"
 	"backport/internal/workflow"
 )
-
-// exitInterrupted is what a shell reports for a command that Ctrl-C ended.
-const exitInterrupted exitStatus = 130
 
 // addHistoryFlags adds the flags of a command that goes through many commits,
 // which what names.
@@ -43,20 +35,4 @@ func parseDate(date string) (time.Time, error) {
 		return day, errors.New("write a date as YYYY-MM-DD")
 	}
 	return day, nil
-}
-
-// runLong runs work with progress on a terminal, until it ends or is interrupted.
-func runLong(cmd *cobra.Command, options *workflow.HistoryOptions, work func(context.Context) error) error {
-	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	context.AfterFunc(ctx, stop) // a second interrupt ends the process at once
-	progress := report.NewProgress(os.Stderr)
-	options.Progress = progress.Show
-	err := work(ctx)
-	progress.Clear()
-	if err != nil && ctx.Err() != nil {
-		say("interrupted; nothing was changed")
-		return exitInterrupted
-	}
-	return err
 }

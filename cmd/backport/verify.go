@@ -1,11 +1,7 @@
 package main
 
 import (
-	"context"
 	"errors"
-	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -13,12 +9,6 @@ import (
 	"backport/internal/verify"
 	"backport/internal/workflow"
 )
-
-// interruptible returns a context that ends on the signals that would end the
-// program, so that it can first put things in order.
-func interruptible(cmd *cobra.Command) (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGPIPE)
-}
 
 func newVerify() *cobra.Command {
 	var options workflow.VerifyOptions

@@ -3,13 +3,10 @@ package report
 
 import (
 	"bufio"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/term"
 )
@@ -75,62 +72,6 @@ func (t *Terminal) Line(format string, args ...any) {
 		}
 	}
 	fmt.Fprintln(t.out, strings.TrimRight(fmt.Sprintf(format, args...), " "))
-}
-
-// Escape makes text safe for one line of a terminal. Tabs become spaces;
-// control characters, direction marks and bytes that are not UTF-8 are spelled
-// out.
-func Escape(text string) string {
-	var safe strings.Builder
-	for i, r := range text {
-		switch {
-		case r == '\t':
-			safe.WriteString("    ")
-		case r == utf8.RuneError && !strings.HasPrefix(text[i:], "\ufffd"):
-			fmt.Fprintf(&safe, `\x%02x`, text[i])
-		case r < utf8.RuneSelf && isControl(r):
-			fmt.Fprintf(&safe, `\x%02x`, r)
-		case isControl(r):
-			fmt.Fprintf(&safe, `\u%04x`, r)
-		default:
-			safe.WriteRune(r)
-		}
-	}
-	return safe.String()
-}
-
-// isControl reports whether a terminal might act on r instead of showing it.
-func isControl(r rune) bool {
-	return unicode.IsControl(r) || r >= utf8.RuneSelf && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
-}
-
-// Data returns a writer for a file's content: w itself, unless it is a
-// terminal, which gets the content escaped.
-func Data(w io.Writer) io.Writer {
-	if file, ok := w.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
-		return Stream(w)
-	}
-	return w
-}
-
-// JSON writes value, indented, with every control character escaped.
-func JSON(w io.Writer, value any) error {
-	var encoded strings.Builder
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		return err
-	}
-	out := bufio.NewWriter(w)
-	for _, r := range encoded.String() {
-		if r > '~' && isControl(r) { // the encoder has escaped those below a space
-			fmt.Fprintf(out, `\u%04x`, r)
-		} else {
-			_, _ = out.WriteRune(r) // Flush returns the error
-		}
-	}
-	return out.Flush()
 }
 
 // count words a number of things, as "1 file" or "2 files".

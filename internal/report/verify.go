@@ -1,42 +1,12 @@
 package report
 
 import (
-	"bytes"
 	"fmt"
-	"io"
-	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"backport/internal/verify"
 )
-
-// Stream returns a writer that passes a program's output on to w as it comes,
-// escaped. A carriage return ends a line.
-func Stream(w io.Writer) io.Writer { return &stream{out: w} }
-
-type stream struct {
-	out  io.Writer
-	held []byte // the start of a character, or of a CRLF
-}
-
-func (s *stream) Write(data []byte) (int, error) {
-	all := slices.Concat(s.held, data)
-	end := len(bytes.TrimSuffix(all, []byte("\r")))
-	for i := max(0, len(all)-utf8.UTFMax+1); i < end; i++ {
-		if !utf8.FullRune(all[i:]) {
-			end = i
-		}
-	}
-	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(all[:end])), "\n")
-	for i, line := range lines {
-		lines[i] = Escape(line)
-	}
-	s.held = all[end:]
-	_, err := io.WriteString(s.out, strings.Join(lines, "\n"))
-	return len(data), err
-}
 
 // Verified prints how each step of a run ended, and a verdict.
 func (t *Terminal) Verified(run *verify.Run) {

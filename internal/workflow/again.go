@@ -40,3 +40,31 @@ func sameChanges(a, b *patch.Patch) bool {
 		return x.OldPath == y.OldPath && x.NewPath == y.NewPath && reflect.DeepEqual(x.Hunks, y.Hunks)
 	})
 }
+
+// deservesRecord reports whether a port changes the tree, or leaves work that
+// is not on record yet. To repeat a port must not hide the first record, which
+// holds its files.
+func (t *target) deservesRecord(done *Port) bool {
+	return len(done.Plan.Changes) > 0 || slices.ContainsFunc(done.Plan.Results, port.Result.IsMissing) && t.earlierPort(done.Patches) == nil
+}
+
+// earlierPort returns the last record if it is of these fixes, and nothing has
+// been committed since.
+func (t *target) earlierPort(fixes []*patch.Patch) *record.Record {
+	last, err := record.Peek(t.workspace).Last()
+	if err != nil || !slices.EqualFunc(last.Patches, fixes, sameFix) {
+		return nil
+	}
+	if t.repo != nil {
+		if head, _ := t.repo.Resolve("HEAD"); head != last.Base {
+			return nil
+		}
+	}
+	return last
+}
+
+func sameFix(a, b *patch.Patch) bool {
+	return slices.EqualFunc(a.Files, b.Files, func(a, b *patch.File) bool {
+		return a.Path() == b.Path() && slices.EqualFunc(a.Hunks, b.Hunks, func(a, b patch.Hunk) bool { return slices.Equal(a.Lines, b.Lines) })
+	})
+}

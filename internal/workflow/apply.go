@@ -136,3 +136,27 @@ func filesOf(changes []tree.Change) (files []*patch.File) {
 	}
 	return files
 }
+
+// snapshots copies the files that a plan leaves to a person without changing
+// them, so that later commands can tell what the person did.
+func snapshots(files tree.Tree, plan *port.Plan) ([]record.Snapshot, error) {
+	seen := map[string]bool{}
+	for _, change := range plan.Changes {
+		seen[change.Path] = true
+	}
+	var kept []record.Snapshot
+	for _, result := range plan.Results {
+		if seen[result.Path] || result.Outcome != port.Rejected && len(result.Warnings) == 0 {
+			continue
+		}
+		seen[result.Path] = true
+		file, err := readFile(files, result.Path)
+		if err != nil {
+			return nil, err
+		}
+		if kept = append(kept, record.Snapshot{Path: result.Path}); file != nil {
+			kept[len(kept)-1] = record.Snapshot{Path: result.Path, Data: []byte(file.Data), Mode: file.Mode}
+		}
+	}
+	return kept, nil
+}

@@ -11,7 +11,6 @@ import (
 	"backport/internal/git"
 	"backport/internal/history"
 	"backport/internal/record"
-	"backport/internal/tree"
 	"backport/patch"
 )
 
@@ -132,23 +131,4 @@ func (l *lastPort) isCommitted(ctx context.Context) bool {
 	}
 	changed, _ := l.gitPaths(ctx, "diff-tree", "-r", "-z", "--name-only", l.Commit+"^", "HEAD") // it may have been pruned
 	return slices.ContainsFunc(l.paths(), func(name string) bool { return slices.Contains(changed, name) })
-}
-
-// refuseCommitted stops an undo that would leave the tree at odds with HEAD.
-func refuseCommitted(workspace tree.Workspace, rec *record.Record) error {
-	if rec.Commit == "" {
-		return nil
-	}
-	repo, err := git.Open(workspace.Root)
-	if err != nil {
-		return err
-	}
-	t := &target{workspace: workspace, repo: repo, tree: tree.Dir(workspace.Root)}
-	defer t.close()
-	last, err := t.portOf(rec)
-	if err != nil || !last.isCommitted(context.Background()) {
-		return err
-	}
-	return fmt.Errorf("the last port is committed as %.12s, and undo does not change history; nothing was changed\n"+
-		"Take the commit back first, with git reset %.12[1]s^ or, if it is published, git revert %.12[1]s", rec.Commit)
 }

@@ -2,7 +2,6 @@ package workflow
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -10,73 +9,11 @@ import (
 	"slices"
 	"strings"
 
-	"backport/internal/port"
 	"backport/internal/record"
 	"backport/internal/source"
 	"backport/internal/tree"
 	"backport/patch"
 )
-
-// deservesRecord reports whether a port changes the tree, or leaves work that
-// is not on record yet. To repeat a port must not hide the first record, which
-// holds its files.
-func (t *target) deservesRecord(done *Port) bool {
-	return len(done.Plan.Changes) > 0 || slices.ContainsFunc(done.Plan.Results, port.Result.IsMissing) && t.earlierPort(done.Patches) == nil
-}
-
-// earlierPort returns the last record if it is of these fixes, and nothing has
-// been committed since.
-func (t *target) earlierPort(fixes []*patch.Patch) *record.Record {
-	last, err := record.Peek(t.workspace).Last()
-	if err != nil || !slices.EqualFunc(last.Patches, fixes, sameFix) {
-		return nil
-	}
-	if t.repo != nil {
-		if head, _ := t.repo.Resolve("HEAD"); head != last.Base {
-			return nil
-		}
-	}
-	return last
-}
-
-func sameFix(a, b *patch.Patch) bool {
-	return slices.EqualFunc(a.Files, b.Files, func(a, b *patch.File) bool {
-		return a.Path() == b.Path() && slices.EqualFunc(a.Hunks, b.Hunks, func(a, b patch.Hunk) bool { return slices.Equal(a.Lines, b.Lines) })
-	})
-}
-
-// snapshots copies the files that a plan leaves to a person without changing
-// them, so that later commands can tell what the person did.
-func snapshots(files tree.Tree, plan *port.Plan) ([]record.Snapshot, error) {
-	seen := map[string]bool{}
-	for _, change := range plan.Changes {
-		seen[change.Path] = true
-	}
-	var kept []record.Snapshot
-	for _, result := range plan.Results {
-		if seen[result.Path] || result.Outcome != port.Rejected && len(result.Warnings) == 0 {
-			continue
-		}
-		seen[result.Path] = true
-		file, err := readFile(files, result.Path)
-		if err != nil {
-			return nil, err
-		}
-		if kept = append(kept, record.Snapshot{Path: result.Path}); file != nil {
-			kept[len(kept)-1] = record.Snapshot{Path: result.Path, Data: []byte(file.Data), Mode: file.Mode}
-		}
-	}
-	return kept, nil
-}
-
-// readFile is Read for a path that a port may have been refused.
-func readFile(files tree.Tree, name string) (*tree.File, error) {
-	file, err := files.Read(name)
-	if errors.Is(err, tree.ErrSubmodule) {
-		return nil, nil
-	}
-	return file, err
-}
 
 // A lastPort is the newest record, with its tree and the rules that made it.
 type lastPort struct {
@@ -203,13 +140,9 @@ func (l *lastPort) update(change func(*record.Record)) error {
 	return store.Update(rec)
 }
 
-// gitPaths runs a git command that lists paths, each ended by NUL.
-func (t *target) gitPaths(ctx context.Context, args ...string) ([]string, error) {
-	out, err := t.repo.Run(ctx, args...)
-	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
-}
-
-// changedSince returns the tracked files that differ from those of a commit.
-func (t *target) changedSince(ctx context.Context, commit string) ([]string, error) {
-	return t.gitPaths(ctx, "diff", "--name-only", "--no-renames", "--no-relative", "--ignore-submodules", "-z", commit, "--")
+func (l *lastPort) paths() (paths []string) {
+	for _, file := range l.files {
+		paths = append(paths, file.path)
+	}
+	return paths
 }

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"net/url"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -127,16 +125,4 @@ func Template(dir, form, named string) (name string, data []byte, err error) {
 		}
 	}
 	return "", nil, nil
-}
-
-// settingsFiles returns where the tree's own settings of a kind may be, and
-// then the user's.
-func settingsFiles(workspace tree.Workspace, base string) (names []string) {
-	if workspace.StateDir != "" {
-		names = append(names, filepath.Join(workspace.StateDir, base))
-	}
-	if dir, err := os.UserConfigDir(); err == nil {
-		names = append(names, filepath.Join(dir, "backport", base))
-	}
-	return names
 }

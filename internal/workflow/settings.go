@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+
+	"backport/internal/tree"
 )
 
 const maxSettingsSize = 4 << 20
@@ -21,4 +24,16 @@ func readSettings(name string) ([]byte, error) {
 		return nil, fmt.Errorf("%s: larger than the limit of %d MiB", name, maxSettingsSize>>20)
 	}
 	return data, err
+}
+
+// settingsFiles returns where the tree's own settings of a kind may be, and
+// then the user's.
+func settingsFiles(workspace tree.Workspace, base string) (names []string) {
+	if workspace.StateDir != "" {
+		names = append(names, filepath.Join(workspace.StateDir, base))
+	}
+	if dir, err := os.UserConfigDir(); err == nil {
+		names = append(names, filepath.Join(dir, "backport", base))
+	}
+	return names
 }

@@ -1,4 +1,4 @@
-// Package workflow holds the steps of each command, one file for each. It
+// Package workflow holds the steps of each command, in files named after it. It
 // joins the other packages and prints nothing.
 package workflow
 

@@ -1,6 +1,10 @@
 package workflow
 
 import (
+	"context"
+	"fmt"
+
+	"backport/internal/git"
 	"backport/internal/record"
 	"backport/internal/tree"
 )
@@ -30,4 +34,23 @@ func Undo(dir string) (*Port, error) {
 		return &Port{Recovered: store.Recovered}, err
 	}
 	return &Port{Plan: &rec.Plan, Patches: rec.Patches, Recovered: store.Recovered, Record: rec}, nil
+}
+
+// refuseCommitted stops an undo that would leave the tree at odds with HEAD.
+func refuseCommitted(workspace tree.Workspace, rec *record.Record) error {
+	if rec.Commit == "" {
+		return nil
+	}
+	repo, err := git.Open(workspace.Root)
+	if err != nil {
+		return err
+	}
+	t := &target{workspace: workspace, repo: repo, tree: tree.Dir(workspace.Root)}
+	defer t.close()
+	last, err := t.portOf(rec)
+	if err != nil || !last.isCommitted(context.Background()) {
+		return err
+	}
+	return fmt.Errorf("the last port is committed as %.12s, and undo does not change history; nothing was changed\n"+
+		"Take the commit back first, with git reset %.12[1]s^ or, if it is published, git revert %.12[1]s", rec.Commit)
 }

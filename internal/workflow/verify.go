@@ -102,18 +102,12 @@ func (l *lastPort) verifyBefore(ctx context.Context, runner *verify.Runner) (wit
 	return runner.Before(ctx, l.workspace.Root, slices.Compact(names), fix)
 }
 
-func (l *lastPort) paths() (paths []string) {
-	for _, file := range l.files {
-		paths = append(paths, file.path)
-	}
-	return paths
-}
-
 // tests returns the tests that the port, or the person after it, has touched.
 func (l *lastPort) tests(marker string) []string {
 	tests := []string{}
 	for _, c := range l.changes() {
-		if c.After != nil && c.After.Mode != patch.Symlink && l.rules.IsTest(c.Path) && !l.rules.IsList(c.Path) && strings.Contains(c.After.Data, marker) {
+		isTest := l.rules.IsTest(c.Path) && !l.rules.IsList(c.Path)
+		if isTest && c.After != nil && c.After.Mode != patch.Symlink && strings.Contains(c.After.Data, marker) {
 			tests = append(tests, c.Path)
 		}
 	}

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io/fs"
 	"maps"
-	"os"
 	"path"
 	"runtime"
 	"slices"
@@ -105,28 +103,6 @@ func fromOutsideComments(lines []string) string {
 		return "/* " + code
 	}
 	return code
-}
-
-// listFiles returns the target's files; in git, those that are tracked.
-func (t *target) listFiles(ctx context.Context) (names []string, err error) {
-	if t.Onto != "" {
-		commit, err := t.repo.Resolve(t.Onto)
-		if err != nil {
-			return nil, err
-		}
-		return t.gitPaths(ctx, "ls-tree", "-r", "-z", "--name-only", "--full-tree", commit)
-	} else if t.repo != nil {
-		return t.gitPaths(ctx, "ls-files", "-z", "--recurse-submodules")
-	}
-	err = fs.WalkDir(os.DirFS(t.workspace.Root), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && entry.Name() == ".hg" {
-			return fs.SkipDir
-		} else if err == nil && !entry.IsDir() {
-			names = append(names, name)
-		}
-		return err
-	})
-	return names, err
 }
 
 // nearFirst orders files so that a search for names that the near ones use is

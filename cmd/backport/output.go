@@ -1,0 +1,73 @@
+package main
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"backport/internal/report"
+	"backport/internal/workflow"
+)
+
+// A format is how a command prints its result.
+type format struct{ json bool }
+
+func addFormatFlag(cmd *cobra.Command) *format {
+	f := &format{}
+	cmd.Flags().BoolVar(&f.json, "json", false, "print the result as JSON")
+	return f
+}
+
+// print writes value as JSON, or else has words print it for a person.
+func (f *format) print(w io.Writer, value any, words func(*report.Terminal)) error {
+	var err error
+	if f.json {
+		err = report.JSON(w, value)
+	} else {
+		terminal := report.NewTerminal(w)
+		words(terminal)
+		err = terminal.Flush()
+	}
+	if err != nil {
+		return brokenError{fmt.Errorf("the command finished, but printing its report failed: %w", err)}
+	}
+	return nil
+}
+
+// writeOutput writes data to a file or, for "-", to standard output. It returns
+// where the report should go.
+func writeOutput(cmd *cobra.Command, name string, data []byte) (io.Writer, error) {
+	out, err := cmd.OutOrStdout(), error(nil)
+	if name == "-" {
+		_, err = report.Data(out).Write(data)
+		out = cmd.ErrOrStderr()
+	} else {
+		err = workflow.WriteFile(name, data)
+	}
+	if err != nil {
+		return nil, brokenError{fmt.Errorf("%w; the tree is unchanged", err)}
+	}
+	return out, nil
+}
+
+// A portPrinter prints a port as the flags ask.
+type portPrinter struct {
+	*format
+	verbose bool
+}
+
+func addPortFlags(cmd *cobra.Command) *portPrinter {
+	p := &portPrinter{format: addFormatFlag(cmd)}
+	cmd.Flags().BoolVarP(&p.verbose, "verbose", "v", false, "list every hunk")
+	return p
+}
+
+func (p *portPrinter) shown(done *workflow.Port) report.Port {
+	return report.Port{Plan: done.Plan, Patches: done.Patches, Detected: done.Detected, Written: done.Written, Verbose: p.verbose}
+}
+
+func (p *portPrinter) port(w io.Writer, done *workflow.Port) error {
+	shown := p.shown(done)
+	return p.print(w, shown.Value(), func(t *report.Terminal) { t.Port(shown) })
+}
