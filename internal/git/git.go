@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -58,10 +59,14 @@ func (r *Repo) Close() error {
 // fails, the error holds its message and wraps the *exec.ExitError. Pass a
 // user's revision through Resolve first, and paths after "--".
 func (r *Repo) Run(ctx context.Context, args ...string) (string, error) {
+	return r.run(ctx, nil, args...)
+}
+
+func (r *Repo) run(ctx context.Context, stdin io.Reader, args ...string) (string, error) {
 	var stdout strings.Builder
 	var stderr bytes.Buffer
 	cmd := r.Command(ctx, args...)
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, &stdout, &stderr
 	if err := cmd.Run(); err != nil {
 		if ctx.Err() != nil {
 			return "", ctx.Err()

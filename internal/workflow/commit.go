@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -130,5 +129,5 @@ func (l *lastPort) isCommitted(ctx context.Context) bool {
 		return false
 	}
 	changed, _ := l.gitPaths(ctx, "diff-tree", "-r", "-z", "--name-only", l.Commit+"^", "HEAD") // it may have been pruned
-	return slices.ContainsFunc(l.paths(), func(name string) bool { return slices.Contains(changed, name) })
+	return l.ownsAny(changed)
 }

@@ -8,30 +8,26 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"backport/internal/tree"
+	"backport/patch"
 )
 
 // pathsToCommit returns the files that differ from HEAD and are the port's or
 // named by the user, and the other tracked files that differ.
 func (l *lastPort) pathsToCommit(ctx context.Context, how CommitOptions) (paths, others []string, err error) {
-	head, err := tree.Revision(l.repo, "HEAD")
+	changes := l.changes()
+	isAsCommitted, err := l.compareWithHead(ctx, changes)
 	if err != nil {
 		return nil, nil, err
 	}
 	var edited []string
-	for _, change := range l.changes() {
-		if _, err := head.Stat(change.Path); err != nil && (change.Before != nil || change.After != nil) {
-			return nil, nil, fmt.Errorf("nothing is committed: %w", err) // such as a file of a submodule
-		}
-		if same, err := l.isAsCommitted(ctx, head, change.Path, change.After); err != nil {
-			return nil, nil, err
-		} else if same {
+	for _, change := range changes {
+		if isAsCommitted(change.Path, change.After) {
 			continue
 		}
-		if clean, err := l.isAsCommitted(ctx, head, change.Path, change.Before); err != nil {
-			return nil, nil, err
-		} else if !clean {
+		if !isAsCommitted(change.Path, change.Before) {
 			edited = append(edited, change.Path)
 		}
 		paths = append(paths, change.Path)
@@ -50,8 +46,9 @@ func (l *lastPort) pathsToCommit(ctx context.Context, how CommitOptions) (paths,
 		return nil, nil, errNothingToCommit
 	}
 	slices.Sort(paths)
+	paths = slices.Compact(paths)
 	others, err = l.changedSince(ctx, "HEAD")
-	return slices.Compact(paths), slices.DeleteFunc(others, func(name string) bool { return slices.Contains(paths, name) }), err
+	return paths, slices.DeleteFunc(others, among(paths)), err
 }
 
 // treePath turns the name of a file, as the user typed it, into its path in the tree.
@@ -70,68 +67,40 @@ func (t *target) treePath(name string) (string, error) {
 	return path.Clean(filepath.ToSlash(inside)), nil
 }
 
-// isAsCommitted reports whether file is what HEAD has at name, as git checks it out.
-func (t *target) isAsCommitted(ctx context.Context, head tree.Tree, name string, file *tree.File) (bool, error) {
-	stored, err := readFile(head, name)
-	if err != nil || stored == nil || file == nil {
-		return stored == file, err
-	}
-	if stored.Data == file.Data {
-		if stored.Mode == file.Mode {
-			return true, nil
-		}
-		// The file system may not keep modes, which git then does not compare.
-		trusted, _ := t.repo.Run(ctx, "config", "--type=bool", "core.fileMode")
-		return strings.TrimSpace(trusted) == "false", nil
-	}
-	filtered, err := t.repo.Run(ctx, "cat-file", "--filters", "HEAD:"+name)
-	return filtered == file.Data, err
-}
-
-// runCommit commits just these paths, and leaves the rest of the index alone.
-func (t *target) runCommit(ctx context.Context, message string, paths, args []string) (string, error) {
-	// Git is never killed, which would leave its lock; Ctrl-C reaches it anyway.
-	ctx = context.WithoutCancel(ctx)
-	run := func(paths []string, args ...string) (string, error) {
-		var specs strings.Builder
-		for _, name := range paths {
-			specs.WriteString(":(literal)" + name + "\x00")
-		}
-		cmd := t.repo.Command(ctx, append(args, "--pathspec-from-file=-", "--pathspec-file-nul")...)
-		cmd.Stdin = strings.NewReader(specs.String())
-		out, err := cmd.CombinedOutput()
-		return string(out), err
-	}
-	tracked, err := t.gitPaths(ctx, "ls-files", "-z")
+// compareWithHead returns a test of whether a version of a changed file is
+// what HEAD has, as it is stored or as git checks it out.
+func (t *target) compareWithHead(ctx context.Context, changes []tree.Change) (func(string, *tree.File) bool, error) {
+	head, err := tree.Revision(t.repo, "HEAD")
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	added := slices.DeleteFunc(slices.Clone(paths), func(name string) bool { _, found := slices.BinarySearch(tracked, name); return found })
-	added = slices.DeleteFunc(added, func(name string) bool { file, _ := t.tree.Read(name); return file == nil })
-	// Git refuses the name of a file that became a directory. The new files in it replace it.
-	dirs := map[string]bool{}
-	for _, name := range added {
-		for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
-			dirs[dir] = true
+	stored, blobs := map[string]*tree.File{}, map[string]string{}
+	for _, change := range changes {
+		if _, err := head.Stat(change.Path); err != nil {
+			return nil, fmt.Errorf("nothing is committed: %w", err) // such as a file of a submodule
+		}
+		file, err := readFile(head, change.Path)
+		if err != nil {
+			return nil, err
+		}
+		if stored[change.Path] = file; file != nil && file.Mode != patch.Symlink {
+			blobs[change.Path] = file.Data
 		}
 	}
-	paths = slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return dirs[name] })
-	file := filepath.Join(t.workspace.StateDir, "message")
-	if err := WriteFile(file, []byte(message)); err != nil {
-		return "", err
-	}
-	out := ""
-	if len(added) > 0 {
-		out, err = run(added, "add", "--intent-to-add", "--force")
-	}
-	if err == nil {
-		out, err = run(paths, append([]string{"commit", "--quiet", "--only", "--cleanup=whitespace", "--file=" + file}, args...)...)
-	}
-	if err == nil {
-		return out, nil
-	}
-	if len(added) > 0 {
-		_, _ = run(added, "rm", "--cached", "--quiet", "--ignore-unmatch") // at worst they stay marked as new
-	}
-	return "", fmt.Errorf("git commit failed (%w); the port is still in the tree\n%s", err, out)
+	checkedOut, err := t.repo.CheckedOut(ctx, blobs)
+	// The file system may not keep modes, which git then does not compare.
+	ignoresModes := sync.OnceValue(func() bool {
+		trusted, _ := t.repo.Run(ctx, "config", "--type=bool", "core.fileMode")
+		return strings.TrimSpace(trusted) == "false"
+	})
+	return func(name string, file *tree.File) bool {
+		switch own := stored[name]; {
+		case own == nil || file == nil:
+			return own == file
+		case own.Data == file.Data:
+			return own.Mode == file.Mode || ignoresModes()
+		}
+		data, ok := checkedOut[name]
+		return ok && data == file.Data
+	}, err
 }

@@ -27,6 +27,7 @@ type lastPort struct {
 type portFile struct {
 	path               string
 	before, after, now *tree.File
+	results            []int // its own, as indexes of the plan's
 }
 
 // openLast opens the last port of the tree that options.Dir is in. What the
@@ -71,12 +72,12 @@ func (t *target) portOf(rec *record.Record) (*lastPort, error) {
 	if err != nil {
 		return nil, err
 	}
-	named := map[string]bool{}
-	for _, result := range rec.Plan.Results {
-		named[result.Path] = true
+	results := map[string][]int{}
+	for i, result := range rec.Plan.Results {
+		results[result.Path] = append(results[result.Path], i)
 	}
 	changes = slices.DeleteFunc(changes, func(c tree.Change) bool {
-		return filepath.Ext(c.Path) == ".rej" && !named[c.Path] && named[strings.TrimSuffix(c.Path, ".rej")]
+		return filepath.Ext(c.Path) == ".rej" && results[c.Path] == nil && results[strings.TrimSuffix(c.Path, ".rej")] != nil
 	})
 	for _, kept := range rec.Unchanged {
 		var file *tree.File
@@ -91,7 +92,7 @@ func (t *target) portOf(rec *record.Record) (*lastPort, error) {
 		if err != nil {
 			return nil, err
 		}
-		last.files = append(last.files, portFile{change.Path, change.Before, change.After, now})
+		last.files = append(last.files, portFile{change.Path, change.Before, change.After, now, results[change.Path]})
 	}
 	return last, nil
 }
@@ -146,3 +147,6 @@ func (l *lastPort) paths() (paths []string) {
 	}
 	return paths
 }
+
+// ownsAny reports whether one of the names is a file of the port.
+func (l *lastPort) ownsAny(names []string) bool { return slices.ContainsFunc(names, among(l.paths())) }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path"
 	"strings"
 
 	"backport/internal/tree"
@@ -50,4 +51,24 @@ func (t *target) listFiles(ctx context.Context) (names []string, err error) {
 		return err
 	})
 	return names, err
+}
+
+// among returns a quick test of whether a name is one of these.
+func among(names []string) func(string) bool {
+	set := make(map[string]bool, len(names))
+	for _, name := range names {
+		set[name] = true
+	}
+	return func(name string) bool { return set[name] }
+}
+
+// dirsAbove returns the directories that hold the paths at any depth, "." too.
+func dirsAbove(paths []string) map[string]bool {
+	dirs := map[string]bool{}
+	for _, name := range paths {
+		for dir := path.Dir(name); !dirs[dir]; dir = path.Dir(dir) {
+			dirs[dir] = true
+		}
+	}
+	return dirs
 }

@@ -54,13 +54,12 @@ func (l *lastPort) asReviewed(ctx context.Context, facts *Facts) (*candidate, er
 	if err != nil {
 		return nil, err
 	}
-	isOwn := func(name string) bool { return slices.Contains(l.paths(), name) }
 	first := slices.IndexFunc(commits, func(c history.Commit) bool { return c.Hash == l.Commit || c.Subject == facts.Fix.Subject })
-	if first < 0 && !slices.ContainsFunc(dirty, isOwn) {
+	if first < 0 && !l.ownsAny(dirty) {
 		first = len(commits) - 1
 	}
 	if first >= 0 {
-		if facts.Besides = dirty; slices.ContainsFunc(dirty, isOwn) {
+		if facts.Besides = dirty; l.ownsAny(dirty) {
 			facts.Notes = append(facts.Notes, "the draft describes what is committed, and the port's files have been edited since")
 		}
 		backport := &candidate{}
@@ -69,8 +68,8 @@ func (l *lastPort) asReviewed(ctx context.Context, facts *Facts) (*candidate, er
 	}
 	backport, err := l.loadCandidate(ctx, "")
 	if err == nil { // without the notes, diffs and rejects that lie about untracked
-		changes := backport.changes[0]
-		changes.Files = slices.DeleteFunc(changes.Files, func(f *patch.File) bool { return !isOwn(f.Path()) && !slices.Contains(dirty, f.Path()) })
+		changes, counts := backport.changes[0], among(slices.Concat(l.paths(), dirty))
+		changes.Files = slices.DeleteFunc(changes.Files, func(f *patch.File) bool { return !counts(f.Path()) })
 	}
 	return backport, err
 }
@@ -81,7 +80,7 @@ func (l *lastPort) commitsSince(ctx context.Context) ([]history.Commit, error) {
 	commits, err := history.Log(ctx, l.repo, "^"+l.Base, "HEAD")
 	return slices.DeleteFunc(commits, func(c history.Commit) bool {
 		touched, _ := source.Touched(l.repo, c.Hash) // a merge has none
-		return c.Hash != l.Commit && !slices.ContainsFunc(l.paths(), func(name string) bool { return slices.Contains(touched, name) })
+		return c.Hash != l.Commit && !l.ownsAny(touched)
 	}), err
 }
 

@@ -14,11 +14,9 @@ import (
 // or -1. One that the fix itself adds is text like any other.
 func (l *lastPort) firstMarker(file portFile) int {
 	var added []string
-	for _, r := range l.Plan.Results {
-		if r.Path == file.path {
-			_, lines := changedLines(l.hunksOf(r))
-			added = append(added, lines...)
-		}
+	for _, i := range file.results {
+		_, lines := changedLines(l.hunksOf(l.Plan.Results[i]))
+		added = append(added, lines...)
 	}
 	before, now := linesOf(file.before), linesOf(file.now)
 	wasMarked := len(port.MarkerBlocks(linesOf(file.after))) > 0

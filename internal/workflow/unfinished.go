@@ -78,9 +78,8 @@ func (l *lastPort) unfinished(how CommitOptions) ([]string, error) {
 		if line := l.firstMarker(file); line >= 0 {
 			open.Markers = append(open.Markers, fmt.Sprintf("%s:%d", file.path, line+1))
 		}
-		for i, r := range l.Plan.Results {
-			switch {
-			case r.Path != file.path:
+		for _, i := range file.results {
+			switch r := l.Plan.Results[i]; {
 			case (r.Outcome == port.Applied || r.Outcome == port.Adapted) && tree.Same(file.before, file.now) && !slices.Contains(leftOut, r.Path):
 				leftOut = append(leftOut, r.Path)
 			case r.Outcome != port.Rejected || slices.Contains(resolved, i) || l.isTouched(r, file):

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"path"
 	"runtime"
 	"slices"
 	"strings"
@@ -108,12 +107,9 @@ func fromOutsideComments(lines []string) string {
 // nearFirst orders files so that a search for names that the near ones use is
 // likely to end early: by language, then by the directories that they share.
 func nearFirst(files, near []string) []string {
-	dirs, languages := map[string]bool{".": true}, map[text.Language]bool{}
+	dirs, languages := dirsAbove(near), map[text.Language]bool{}
 	for _, name := range near {
 		languages[text.LanguageOf(name)] = true
-		for dir := path.Dir(name); !dirs[dir]; dir = path.Dir(dir) {
-			dirs[dir] = true
-		}
 	}
 	ranks := make(map[string]int, len(files))
 	for _, name := range files {

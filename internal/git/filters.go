@@ -1,0 +1,47 @@
+package git
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing"
+)
+
+// CheckedOut takes the contents of stored files, by their paths, and returns
+// them as a checkout would write them: with its line endings and filters.
+func (r *Repo) CheckedOut(ctx context.Context, stored map[string]string) (map[string]string, error) {
+	filtered := make(map[string]string, len(stored))
+	var names []string
+	var requests strings.Builder
+	for name, data := range stored {
+		id := plumbing.ComputeHash(plumbing.BlobObject, []byte(data)).String()
+		if strings.TrimLeft(name, " \t") == name {
+			names = append(names, name)
+			requests.WriteString(id + " " + name + "\x00")
+			continue
+		}
+		var err error // a batch would trim this name
+		if filtered[name], err = r.Run(ctx, "cat-file", "--filters", "--path="+name, id); err != nil {
+			return nil, err
+		}
+	}
+	if len(names) == 0 {
+		return filtered, nil
+	}
+	// The usual header has the size from before the filters, so a mark parts the files.
+	mark := rand.Text()
+	out, err := r.run(ctx, strings.NewReader(requests.String()), "cat-file", "--filters", "--batch="+mark, "-z")
+	if err != nil {
+		return nil, err
+	}
+	contents := strings.Split(out, mark+"\n")[1:]
+	if len(contents) != len(names) {
+		return nil, fmt.Errorf("%s: a blob %w", r.dir, ErrMissing)
+	}
+	for i, name := range names {
+		filtered[name] = strings.TrimSuffix(contents[i], "\n")
+	}
+	return filtered, nil
+}
