@@ -31,7 +31,7 @@ func scripts(dir string) testscript.Params {
 			return unquoteFiles(env.WorkDir)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"status": status, "repository": repository, "unchanged": unchanged, "sametree": sameTree,
+			"status": status, "repository": repository, "unchanged": unchanged, "sametree": sameTree, "shown": shown,
 		},
 	}
 }

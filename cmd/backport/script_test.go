@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -85,4 +86,16 @@ func snapshot(ts *testscript.TestScript, dir string) map[string]string {
 		return err
 	}))
 	return entries
+}
+
+// shown requires that the walkthrough has the last command's output, whole,
+// apart from what varies between runs.
+func shown(ts *testscript.TestScript, _ bool, _ []string) {
+	page, err := os.ReadFile("../../docs/walkthrough.md")
+	ts.Check(err)
+	varying := regexp.MustCompile(`[0-9a-f]{12,}|[0-9.]+s]|log: .*|passed on .*`)
+	steady := func(s string) string { return varying.ReplaceAllString(s, "") }
+	if printed := ts.ReadFile("stdout"); printed == "" || !strings.Contains(steady(string(page)), "\n"+steady(printed)+"```") {
+		ts.Fatalf("the walkthrough does not show this output")
+	}
 }
