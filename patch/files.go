@@ -8,7 +8,7 @@ import (
 
 const mergeAdvice = "use the diff against one parent, as from git show -m --first-parent"
 
-var normalCommand = pattern(`^\d+(,\d+)?[acd]\d+(,\d+)?$`)
+var normalCommand = text.Pattern(`^\d+(,\d+)?[acd]\d+(,\d+)?$`)
 
 // A parser reads file entries from an input.
 type parser struct {

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"backport/internal/text"
 )
 
 // startsExport reports whether line i opens the output of "hg export".
@@ -46,7 +48,7 @@ func parseExportDate(date string) time.Time {
 	return time.Unix(seconds, 0).In(time.FixedZone("", -west))
 }
 
-var commitLine = pattern(`^(?:commit |changeset: +\d+:)([0-9a-f]{7,64})(?: |$)`)
+var commitLine = text.Pattern(`^(?:commit |changeset: +\d+:)([0-9a-f]{7,64})(?: |$)`)
 
 // startsCommit reports whether line i opens a commit of "git log" or "hg log".
 func (in input) startsCommit(i int) bool {

@@ -2,10 +2,8 @@ package patch
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"backport/internal/text"
 )
@@ -73,9 +71,4 @@ func (in input) prose() string {
 // errorf returns an *Error at line i.
 func (in input) errorf(i int, format string, args ...any) error {
 	return &Error{in.name, in.offset + min(i+1, len(in.lines)), fmt.Errorf(format, args...)}
-}
-
-// pattern returns a regular expression that is compiled on first use.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }

@@ -12,12 +12,14 @@ import (
 	"net/mail"
 	"slices"
 	"strings"
+
+	"backport/internal/text"
 )
 
 var (
-	mailboxLine = pattern(`^From \S.* \d\d?:\d\d(:\d\d)? .*\d{4}`)
-	subjectTags = pattern(`(?i)^((re|fwd?):\s*)*((\[[^\]]*\]\s*)*?\[[^\]]*\b(patch(v\d+)?|rfc)\b[^\]]*\]\s*)?`)
-	coverLetter = pattern(`^(\[[^\]]*\]\s*)*\[[^\]]*\b0+/\d+\]`)
+	mailboxLine = text.Pattern(`^From \S.* \d\d?:\d\d(:\d\d)? .*\d{4}`)
+	subjectTags = text.Pattern(`(?i)^((re|fwd?):\s*)*((\[[^\]]*\]\s*)*?\[[^\]]*\b(patch(v\d+)?|rfc)\b[^\]]*\]\s*)?`)
+	coverLetter = text.Pattern(`^(\[[^\]]*\]\s*)*\[[^\]]*\b0+/\d+\]`)
 )
 
 // startsMail reports whether line i is the "From " line of a mailbox.

@@ -3,9 +3,11 @@ package patch
 import (
 	"strconv"
 	"strings"
+
+	"backport/internal/text"
 )
 
-var statTotals = pattern(`^ (\d+) files? changed(?:, (\d+) insertions?\(\+\))?(?:, (\d+) deletions?\(-\))?$`)
+var statTotals = text.Pattern(`^ (\d+) files? changed(?:, (\d+) insertions?\(\+\))?(?:, (\d+) deletions?\(-\))?$`)
 
 // A diffstat is the summary that git puts between a message and its diff.
 type diffstat struct {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"backport/internal/text"
 )
 
 const devNull = "/dev/null"
@@ -126,7 +128,7 @@ func splitNames(line, separator string) (before, after string) {
 	return before, unquote(after)
 }
 
-var spacedStamp = pattern(` +(\d{4}-\d\d-\d\d \d\d:\d\d|(Mon|Tue|Wed|Thu|Fri|Sat|Sun) [A-Z][a-z]{2} +\d+ \d\d:\d\d).*$`)
+var spacedStamp = text.Pattern(` +(\d{4}-\d\d-\d\d \d\d:\d\d|(Mon|Tue|Wed|Thu|Fri|Sat|Sun) [A-Z][a-z]{2} +\d+ \d\d:\d\d).*$`)
 
 // cutStamp splits what follows "---" or "+++" into the name and its date. The
 // tab between them may have become spaces.
@@ -141,7 +143,7 @@ func cutStamp(value string) (name, stamp string) {
 	return unquote(name), stamp
 }
 
-var absentStamp = pattern(`^(1970-01-01|1969-12-31|Thu Jan +0?1 .* 1970|Wed Dec 31 .* 1969|\((nonexistent|revision 0)\))`)
+var absentStamp = text.Pattern(`^(1970-01-01|1969-12-31|Thu Jan +0?1 .* 1970|Wed Dec 31 .* 1969|\((nonexistent|revision 0)\))`)
 
 // isAbsentStamp reports whether stamp is the start of Unix time in any zone,
 // which diff -N gives a missing file, or Subversion's word for one.

@@ -44,11 +44,7 @@ func linesOf(path, data string) []line {
 
 // keyOf returns a line without its copyright years and idle spacing.
 func keyOf(language text.Language, raw string) string {
-	key := text.Squeeze(language, yearless(raw))
-	if key != "" && language.IndentMatters() {
-		return text.Indent(raw) + key
-	}
-	return key
+	return text.Key(language, yearless(raw))
 }
 
 func yearless(raw string) string {

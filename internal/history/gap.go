@@ -22,9 +22,7 @@ type clue struct {
 func keys(path string, lines []string) []string {
 	language, squeezed := text.LanguageOf(path), make([]string, len(lines))
 	for i, line := range lines {
-		if squeezed[i] = text.Squeeze(language, line); language.IndentMatters() && squeezed[i] != "" {
-			squeezed[i] = text.Indent(line) + squeezed[i]
-		}
+		squeezed[i] = text.Key(language, line)
 	}
 	return squeezed
 }
@@ -57,7 +55,7 @@ func findClues(path string, upstream, target []string, hunks []patch.Hunk) (lack
 
 // worth says how much a line tells. Every commit changes copyright years.
 func worth(line string) float64 {
-	if _, isNotice := text.ParseCopyright(line); isNotice {
+	if text.IsCopyright(line) {
 		return 0
 	} else if !text.IsTelling(line) {
 		return 0.1

@@ -34,7 +34,7 @@ func Identify(ctx context.Context, upstream *git.Repo, fix *patch.Patch, changes
 		}
 	}
 	if fix.Subject != "" {
-		c, evidence, err := Original(ctx, upstream, "HEAD", Commit{Hash: fix.Commit, Author: fix.Author, Authored: fix.Date, Subject: fix.Subject, Body: fix.Body})
+		c, evidence, err := Original(ctx, upstream, "HEAD", CommitOf(fix))
 		if _, ambiguous := errors.AsType[*AmbiguousError](err); evidence != BugIDAlone && !ambiguous && !errors.Is(err, ErrNotFound) {
 			return c, err
 		}

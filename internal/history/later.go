@@ -71,7 +71,7 @@ func sequels(ctx context.Context, repo *git.Repo, fix Commit) ([]Sequel, error) 
 		relation := Mentions
 		for line := range strings.Lines(c.Message()) {
 			for i, name := range names {
-				if mentions(line, name, i < hashes) {
+				if text.IndexWord(line, name, i < hashes) >= 0 {
 					named, line = true, strings.ToLower(strings.Replace(line, title, "", 1))
 					undoes = undoes || hasAny(line, "this reverts commit", "backed out changeset")
 					if hasAny(line, "fix", "after", "since", "broke", "break", "regress", "caused", "incomplete", "follow", "fail", "redo") {
@@ -93,20 +93,3 @@ func sequels(ctx context.Context, repo *git.Repo, fix Commit) ([]Sequel, error) 
 func hasAny(s string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 }
-
-// mentions reports whether name is in s as a whole word, or opens a word.
-func mentions(s, name string, opening bool) bool {
-	for from := 0; ; from++ {
-		i := strings.Index(s[from:], name)
-		if i < 0 {
-			return false
-		}
-		from += i
-		if end := from + len(name); (from == 0 || !text.IsWordByte(s[from-1])) && (opening || end == len(s) || !text.IsWordByte(s[end])) {
-			return true
-		}
-	}
-}
-
-// HasWord reports whether name is in s as a whole word.
-func HasWord(s, name string) bool { return mentions(s, name, false) }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"backport/internal/git"
+	"backport/patch"
 )
 
 // A Commit is a commit without its files.
@@ -21,6 +22,11 @@ type Commit struct {
 	Time     time.Time // when it was committed
 	Subject  string    // the first line of the message
 	Body     string    // the rest, without blank lines around it
+}
+
+// CommitOf returns as much of a commit as a patch's header tells.
+func CommitOf(p *patch.Patch) Commit {
+	return Commit{Hash: p.Commit, Author: p.Author, Authored: p.Date, Subject: p.Subject, Body: p.Body}
 }
 
 // IsMerge reports whether c has several parents.

@@ -46,7 +46,7 @@ func Names(language text.Language, code string, use func(name string, line int, 
 // number, and not too short.
 func isName(token text.Token) bool {
 	return token.Kind == text.Word && len(token.Text) >= 3 && token.Text[0] > '9' &&
-		!HasWord(leadingKeywords, token.Text) && !HasWord(otherKeywords, token.Text)
+		!text.HasWord(leadingKeywords, token.Text) && !text.HasWord(otherKeywords, token.Text)
 }
 
 // followsType reports whether the last token comes after a type, or a keyword
@@ -55,7 +55,7 @@ func followsType(tokens []text.Token) bool {
 	last := len(tokens) - 1
 	before := tokens[last-1]
 	if before.Kind == text.Word {
-		return !HasWord(leadingKeywords, before.Text)
+		return !text.HasWord(leadingKeywords, before.Text)
 	}
 	if last < 2 || before.Kind != text.Punct || !strings.ContainsAny(before.Text, "*&>]") {
 		return false
@@ -175,7 +175,7 @@ func (t *Tracer) introduce(ctx context.Context, file version, names []string, fo
 	}
 	firsts := map[string]int{}
 	for _, name := range names {
-		firsts[name] = slices.IndexFunc(lines, func(line string) bool { return HasWord(line, name) })
+		firsts[name] = slices.IndexFunc(lines, func(line string) bool { return text.HasWord(line, name) })
 	}
 	authors, err := t.blame(ctx, file, slices.Collect(maps.Values(firsts)))
 	for _, author := range authors {
@@ -186,7 +186,7 @@ func (t *Tracer) introduce(ctx context.Context, file version, names []string, fo
 			}
 		}
 		for _, name := range names {
-			if _, wrote := author.written[firsts[name]]; wrote && HasWord(strings.Join(before, ""), name) {
+			if _, wrote := author.written[firsts[name]]; wrote && text.HasWord(strings.Join(before, ""), name) {
 				older = append(older, name)
 			} else if wrote {
 				err = errors.Join(err, found(name, author.commit))

@@ -1,17 +1,15 @@
 package jcheck
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"backport/internal/text"
 )
 
 var (
-	bugLine   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^((?:[A-Z][A-Z0-9]+-)?[0-9]+): (\S.*)$`) })
-	lowerWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z]+([ \t]|$)`) })
+	bugLine   = text.Pattern(`^((?:[A-Z][A-Z0-9]+-)?[0-9]+): (\S.*)$`)
+	lowerWord = text.Pattern(`^[a-z]+([ \t]|$)`)
 )
 
 // A bug is an "id: title" line.

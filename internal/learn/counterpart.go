@@ -39,7 +39,7 @@ func changedLines(file *patch.File) map[string]bool {
 	lines := map[string]bool{}
 	for _, hunk := range file.Hunks {
 		for _, line := range hunk.Lines {
-			if line.Kind != patch.Context && text.IsTelling(line.Text) && !isNotice(line.Text) {
+			if line.Kind != patch.Context && text.IsTelling(line.Text) && !text.IsCopyright(line.Text) {
 				lines[string(line.Kind)+text.Trim(line.Text)] = true
 			}
 		}

@@ -41,7 +41,7 @@ func addedLines(file *patch.File) []line {
 	var lines []line
 	offset := 0
 	for i, source := range text.Lines(file.Whole.New) {
-		if isAdded[i] && !text.IsBlank(source) && len(source) <= longestLine && !isNotice(source) {
+		if isAdded[i] && !text.IsBlank(source) && len(source) <= longestLine && !text.IsCopyright(source) {
 			l := line{source: strings.Clone(text.Chomp(source))}
 			l.tokens = text.Lex(text.Plain, l.source)
 			l.words = text.Texts(l.tokens)
@@ -57,11 +57,6 @@ func addedLines(file *patch.File) []line {
 
 // longestLine bounds the lines that are learned from. Longer ones are data.
 const longestLine = 400
-
-func isNotice(line string) bool {
-	_, ok := text.ParseCopyright(line)
-	return ok
-}
 
 // spaced returns the tokens of s with a space before and after each, so that a
 // search for one such text in another finds only whole words.

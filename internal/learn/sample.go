@@ -143,6 +143,5 @@ func (s *sample) anywhere(test func(*sample, place) bool) bool {
 
 // has reports whether the target had a file before the backport.
 func (s *sample) has(name string) bool {
-	kind, _ := s.stage.Before.Stat(name) // a replay reports such errors
-	return kind != tree.Absent
+	return tree.Lenient{Tree: s.stage.Before}.Exists(name)
 }

@@ -1,15 +1,14 @@
 package learn
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"backport/internal/text"
 	"backport/rules"
 )
 
-var holes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`:\[+[\w:]+\]+`) })
+var holes = text.Pattern(`:\[+[\w:]+\]+`)
 
 // needles returns the stretches of a pattern between its holes, spaced.
 func needles(pattern string) []string {

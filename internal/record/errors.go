@@ -11,8 +11,9 @@ import (
 
 // The errors that need no detail.
 var (
-	ErrNone = errors.New("no port is on record for this tree")
-	ErrBusy = errors.New("another backport command is changing this tree; try again when it has finished")
+	ErrNone      = errors.New("no port is on record for this tree")
+	ErrBusy      = errors.New("another backport command is changing this tree; try again when it has finished")
+	ErrOvertaken = errors.New("another port or an undo has changed the records meanwhile")
 )
 
 // An EditedError means that files are not as expected, so that going on would

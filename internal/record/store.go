@@ -152,7 +152,7 @@ func (s *Store) Update(rec *Record) error {
 		return err
 	}
 	if top == 0 || top != rec.number {
-		return errors.New("another port or an undo has changed the records meanwhile")
+		return ErrOvertaken
 	}
 	if err := s.saveRecord(rec, doneFile); err != nil {
 		return &WriteError{Err: err}

@@ -2,10 +2,8 @@ package replay
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"backport/internal/text"
 	"backport/internal/tree"
@@ -15,7 +13,7 @@ import (
 // is part of the measure, so it does not follow the languages of the engine.
 var tokenised = []string{".java", ".c", ".h", ".cpp", ".hpp", ".cc", ".m", ".ad", ".js", ".go"}
 
-var years = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(19|20)\d\d\b[-, ]*`) })
+var years = text.Pattern(`\b(19|20)\d\d\b[-, ]*`)
 
 // same reports whether two versions of a file, nil if absent, differ only in
 // copyright years, blank lines and trailing space. C-like files may also differ

@@ -28,6 +28,12 @@ func ParseCopyright(line string) (Copyright, bool) {
 	return Copyright{}, false
 }
 
+// IsCopyright reports whether line is a notice with a year.
+func IsCopyright(line string) bool {
+	_, ok := ParseCopyright(line)
+	return ok
+}
+
 func isYear(line string, at int) bool {
 	year := line[at:min(at+4, len(line))]
 	return len(year) == 4 && strings.Trim(year, "0123456789") == "" && year >= "1900" && year < "2100" &&

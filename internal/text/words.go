@@ -2,7 +2,9 @@ package text
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
+	"sync"
 )
 
 // Words returns the names and numbers in s.
@@ -16,4 +18,30 @@ func FirstFew(names []string, most int) string {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 	}
 	return strings.Join(names, ", ")
+}
+
+// IndexWord returns where s first has word with no name running into it, or -1.
+// With mayGoOn, a longer name that starts with word counts too.
+func IndexWord(s, word string, mayGoOn bool) int {
+	for from := 0; from <= len(s); from++ {
+		i := strings.Index(s[from:], word)
+		if i < 0 {
+			break
+		}
+		from += i
+		end := from + len(word)
+		if (from == 0 || !IsWordByte(s[from-1])) && (mayGoOn || end == len(s) || !IsWordByte(s[end])) {
+			return from
+		}
+	}
+	return -1
+}
+
+// HasWord reports whether s has word as a whole word.
+func HasWord(s, word string) bool { return IndexWord(s, word, false) >= 0 }
+
+// Pattern returns a regular expression that is compiled on first use, so that
+// it costs nothing at start-up.
+func Pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"backport/internal/text"
 )
 
 // OpenJDK is the configuration that ships for OpenJDK.
@@ -85,17 +87,15 @@ func (c *Config) Check() error {
 	if c.Retries < 0 || c.Retries > MaxRetries {
 		return fmt.Errorf("retries must be from 0 to %d", MaxRetries)
 	}
-	if slices.ContainsFunc(c.Races, isBlank) {
+	if slices.ContainsFunc(c.Races, text.IsBlank) {
 		return errors.New("an empty race pattern would match every failure")
 	}
 	return nil
 }
 
-func isBlank(s string) bool { return strings.TrimSpace(s) == "" }
-
 // argsOf returns nil unless run is a command.
 func argsOf(run any) (args []string) {
-	if script, ok := run.(string); ok && !isBlank(script) {
+	if script, ok := run.(string); ok && !text.IsBlank(script) {
 		return []string{"sh", "-c", script}
 	}
 	list, _ := run.([]any)

@@ -7,12 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"regexp"
 	"slices"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
+	"backport/internal/text"
 	"backport/patch"
 )
 
@@ -31,14 +30,10 @@ type listed struct {
 
 // Neither generator escapes the names that it puts in the page.
 var (
-	patchLink = pattern(`(?:Patch of changes|Changeset):</th>\s*<td>\s*<a href="([^"]+)"`)
-	fileEntry = pattern(`</code>\s*(?:<span class="file-\w+">(.+?)</span>|(?:<font [^>]*>)?<b>(.+?)</b>(?:</font>)?)` +
+	patchLink = text.Pattern(`(?:Patch of changes|Changeset):</th>\s*<td>\s*<a href="([^"]+)"`)
+	fileEntry = text.Pattern(`</code>\s*(?:<span class="file-\w+">(.+?)</span>|(?:<font [^>]*>)?<b>(.+?)</b>(?:</font>)?)` +
 		` *(?:<i>\((was|copied from) (.+?)\)</i>)?`)
 )
-
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 func parseIndex(page string) index {
 	var x index

@@ -16,6 +16,7 @@ import (
 	"strings"
 	"time"
 
+	"backport/internal/text"
 	"backport/patch"
 )
 
@@ -118,7 +119,7 @@ func (s *site) load(ctx context.Context) ([]*patch.Patch, error) {
 
 var errNoWebrev = errors.New("not a webrev: it has no comparison.json, and no index.html that links a patch")
 
-var incrementName = pattern(`(?i)^(webrev\.)?\d\d-(\d\d)(\.zip)?$`)
+var incrementName = text.Pattern(`(?i)^(webrev\.)?\d\d-(\d\d)(\.zip)?$`)
 
 // checkFull refuses a webrev that is named as the step between two versions.
 func checkFull(location string) error {

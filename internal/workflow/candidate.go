@@ -81,13 +81,9 @@ func (t *target) netChange(ctx context.Context, from, to string) (base string, s
 // that is known. Later commits answer the review, and are squashed.
 func (c *candidate) message() string {
 	if first := c.commits[0]; pullRequestOf(first.Subject) == "" {
-		return commitOf(first).Message()
+		return history.CommitOf(first).Message()
 	}
 	return ""
-}
-
-func commitOf(p *patch.Patch) history.Commit {
-	return history.Commit{Hash: p.Commit, Author: p.Author, Authored: p.Date, Subject: p.Subject, Body: p.Body}
 }
 
 // pullRequestOf returns the original that a subject names in the manner of
@@ -113,7 +109,7 @@ func (t *target) findOriginals(ctx context.Context, backport *candidate) ([]*pat
 	var err error
 	for _, own := range backport.commits {
 		var found []*patch.Patch
-		if found, err = t.findOriginal(ctx, commitOf(own)); err != nil && !errors.Is(err, history.ErrNotFound) {
+		if found, err = t.findOriginal(ctx, history.CommitOf(own)); err != nil && !errors.Is(err, history.ErrNotFound) {
 			originals = nil
 			break
 		}

@@ -132,7 +132,7 @@ func (l *lastPort) update(change func(*record.Record)) error {
 	defer func() { _ = store.Close() }() // the lock also ends with the process
 	rec, err := store.Last()
 	if errors.Is(err, record.ErrNone) || err == nil && !rec.Time.Equal(l.Time) {
-		return errors.New("another port or an undo has changed the records meanwhile")
+		return record.ErrOvertaken
 	} else if err != nil {
 		return err
 	}

@@ -119,7 +119,7 @@ func withoutMarkers(lines []string, index int) ([]string, int) {
 // resembles reports whether some line has most of the words of a wanted one.
 func resembles(lines, wanted []string) bool {
 	for _, want := range wanted {
-		if _, isNotice := text.ParseCopyright(want); !text.IsTelling(want) || isNotice && len(wanted) > 1 {
+		if !text.IsTelling(want) || text.IsCopyright(want) && len(wanted) > 1 {
 			continue
 		}
 		sought := text.Words(want)

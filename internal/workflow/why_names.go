@@ -83,7 +83,7 @@ func usedNames(done *Port, before tree.Tree) map[string]string {
 				}
 				if isDeclared {
 					declared[name] = true
-				} else if uses[name] == "" && (result.Outcome == port.Rejected || history.HasWord(written[result.Path], name)) {
+				} else if uses[name] == "" && (result.Outcome == port.Rejected || text.HasWord(written[result.Path], name)) {
 					uses[name] = result.Path
 				}
 			})
@@ -151,7 +151,7 @@ func absentFrom(ctx context.Context, files tree.Tree, paths, names []string) ([]
 					return err
 				}
 				if file != nil && !text.IsBinary(file.Data) {
-					left = strike(slices.DeleteFunc(slices.Clone(left), func(name string) bool { return !history.HasWord(file.Data, name) }))
+					left = strike(slices.DeleteFunc(slices.Clone(left), func(name string) bool { return !text.HasWord(file.Data, name) }))
 				}
 			}
 			return ctx.Err()
