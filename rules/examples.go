@@ -44,7 +44,9 @@ func (s *Set) Test() []Failure {
 	}
 	for _, drop := range s.Drops {
 		for _, example := range drop.Examples {
-			check(&drop.Common, example, "covered", map[bool]string{true: "covered", false: "not covered"}[drop.Covers(example)])
+			if !drop.Covers(example) {
+				check(&drop.Common, example, "covered", "not covered")
+			}
 		}
 	}
 	verdict := map[bool]string{true: "a warning", false: "no warning"}

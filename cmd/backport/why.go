@@ -25,7 +25,11 @@ changes nothing.`,
 	format := addFormatFlag(cmd)
 	verbose := cmd.Flags().BoolP("verbose", "v", false, "list every commit, not only the first three")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		answer, err := workflow.Why(cmd.Context(), append(args, "")[0], options)
+		fix := "" // the last port
+		if len(args) > 0 {
+			fix = args[0]
+		}
+		answer, err := workflow.Why(cmd.Context(), fix, options)
 		if err != nil {
 			return err
 		}

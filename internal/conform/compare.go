@@ -32,8 +32,13 @@ func (c *checker) compareFile(f *file) {
 	if f.want.Data == f.have.Data {
 		return
 	}
-	if crlf := strings.Contains(f.have.Data, "\r\n"); crlf != strings.Contains(f.want.Data, "\r\n") && f.want.Data != "" && f.have.Data != "" {
-		c.find(f, Item{Kind: Altered, Text: map[bool]string{true: "lines end in CRLF instead of LF", false: "lines end in LF instead of CRLF"}[crlf]})
+	haveCRLF, wantCRLF := strings.Contains(f.have.Data, "\r\n"), strings.Contains(f.want.Data, "\r\n")
+	switch {
+	case f.want.Data == "" || f.have.Data == "":
+	case haveCRLF && !wantCRLF:
+		c.find(f, Item{Kind: Altered, Text: "lines end in CRLF instead of LF"})
+	case wantCRLF && !haveCRLF:
+		c.find(f, Item{Kind: Altered, Text: "lines end in LF instead of CRLF"})
 	}
 	f.haves = sortImports(linesOf(f.path, f.have.Data))
 	f.wants = sortImports(c.keepUpstreamText(f, linesOf(f.path, f.want.Data)))

@@ -5,7 +5,6 @@ import "slices"
 // A Pair is one change as the upstream and the target have it.
 type Pair struct {
 	Fix, Backport Commit
-	Evidence      Evidence
 	// Others are upstream commits that fit as well as Fix does, but were written
 	// further away in time. With any, the pair is a guess.
 	Others []Commit
@@ -52,7 +51,7 @@ func Pairs(upstream, target []Commit) []Pair {
 			})
 		}
 		if len(m.Commits) > 0 {
-			pairs = append(pairs, Pair{m.Commits[0], backport, m.Evidence, m.Commits[1:]})
+			pairs = append(pairs, Pair{m.Commits[0], backport, m.Commits[1:]})
 		}
 	}
 	return pairs

@@ -115,8 +115,10 @@ func Rank(causes []Cause) []Cause {
 		sum.Lines, sum.Weight = sum.Lines+cause.Lines, sum.Weight+cause.Weight
 	}
 	slices.SortFunc(ranked, func(a, b Cause) int {
-		if a.Sweeping != b.Sweeping {
-			return map[bool]int{true: 1, false: -1}[a.Sweeping]
+		if a.Sweeping && !b.Sweeping {
+			return 1
+		} else if b.Sweeping && !a.Sweeping {
+			return -1
 		}
 		return cmp.Or(cmp.Compare(b.Weight, a.Weight), a.Commit.Time.Compare(b.Commit.Time), cmp.Compare(a.Commit.Hash, b.Commit.Hash))
 	})

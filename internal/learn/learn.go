@@ -118,7 +118,11 @@ func (l *learner) read(ctx context.Context) error {
 		for _, r := range readings {
 			if skipped = cmp.Or(skipped, r.err); r.err == nil {
 				l.samples = append(l.samples, r.sample)
-				spent += map[bool]int{true: repeatCost, false: departureCost}[r.sample.state.assumed]
+				if r.sample.state.assumed {
+					spent += repeatCost
+				} else {
+					spent += departureCost
+				}
 			}
 		}
 		if done += len(cases); l.Quick && spent >= quickBudget {

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/sha256"
-	_ "embed" // for the page's style and script
+	_ "embed"
 	"encoding/base64"
 	"fmt"
 	"html"
@@ -51,7 +51,11 @@ func (c Check) HTML() []byte {
 <title>%s: %s</title>
 `, base64.StdEncoding.EncodeToString(hash[:]), answer, cmp.Or(strings.Join(c.titles(), "; "), "backport check"))
 	p.WriteString("<style>\n" + pageStyle + "</style>\n")
-	p.add(`<header class="%s"><h1>%s</h1><p>%s</p>`, map[bool]string{true: "good", false: "bad"}[c.Conforms()], answer, detail)
+	class := "bad"
+	if c.Conforms() {
+		class = "good"
+	}
+	p.add(`<header class="%s"><h1>%s</h1><p>%s</p>`, class, answer, detail)
 	for _, title := range c.titles() {
 		p.add(`<p class="title">Original: <b>%s</b></p>`, title)
 	}

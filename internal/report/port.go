@@ -58,8 +58,9 @@ func rejects(plan *port.Plan) []port.Result {
 // hunks of an absent file do.
 func sameFate(first port.Result, rest []port.Result) (n int) {
 	for _, r := range rest {
-		if first.Hunk == 0 || r.Hunk != first.Hunk+n+1 || r.Path != first.Path || r.Outcome != first.Outcome || r.Reason != first.Reason ||
-			r.Conflict != nil || len(r.Notes)+len(r.Warnings) > 0 {
+		isNext := first.Hunk > 0 && r.Hunk == first.Hunk+n+1 && r.Path == first.Path
+		saysMore := r.Conflict != nil || len(r.Notes)+len(r.Warnings) > 0
+		if !isNext || saysMore || r.Outcome != first.Outcome || r.Reason != first.Reason {
 			break
 		}
 		n++

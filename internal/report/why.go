@@ -78,8 +78,10 @@ func (w Why) listed(causes []history.Cause) []history.Cause {
 
 // sameAnswer reports whether two names, or two hunks of a file, can share lines.
 func (w Why) sameAnswer(a, b history.Need) bool {
-	alike := a.Result == nil && b.Result == nil ||
-		a.Result != nil && b.Result != nil && a.Result.Path == b.Result.Path && a.Result.Reason == b.Result.Reason && a.Result.Hunk*b.Result.Hunk > 0
+	alike := a.Result == nil && b.Result == nil
+	if x, y := a.Result, b.Result; x != nil && y != nil {
+		alike = x.Path == y.Path && x.Reason == y.Reason && x.Hunk > 0 && y.Hunk > 0
+	}
 	return alike && slices.EqualFunc(w.listed(a.Causes), w.listed(b.Causes), func(a, b history.Cause) bool { return a.Commit.Hash == b.Commit.Hash })
 }
 
@@ -98,7 +100,10 @@ func (t *Terminal) needs(w Why, needs []history.Need, target string) {
 	} else if r.Hunk == 0 {
 		t.Line("%s  %s  %s", outcomeStyles[r.Outcome], styled{bold, r.Path}, r.Reason)
 	} else {
-		noun := map[bool]string{true: "hunk", false: "hunks"}[len(labels) == 1]
+		noun := "hunks"
+		if len(labels) == 1 {
+			noun = "hunk"
+		}
 		t.Line("%s  %s  %s %s of %d: %s", outcomeStyles[r.Outcome], styled{bold, r.Path}, noun, strings.Join(labels, ", "), r.Hunks, r.Reason)
 	}
 	causes = history.Rank(causes)

@@ -82,7 +82,8 @@ func (t *target) why(ctx context.Context, done *Port, before tree.Tree, head str
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.NumCPU() + 2)
 	for i, result := range done.Plan.Results {
-		if result.IsMissing() || len(answer.Needs) > 0 && result.Outcome == port.Dropped && sameFile(result, *answer.Needs[len(answer.Needs)-1].Result) {
+		continuesFile := len(answer.Needs) > 0 && sameFile(result, *answer.Needs[len(answer.Needs)-1].Result)
+		if result.IsMissing() || continuesFile && result.Outcome == port.Dropped {
 			answer.Needs = append(answer.Needs, history.Need{Result: &done.Plan.Results[i]})
 		}
 	}
