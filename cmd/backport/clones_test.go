@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"backport/internal/git"
 )
 
 // TestKindsOfClone takes a fix from apply to commit in each kind of git work
@@ -30,7 +32,9 @@ func TestKindsOfClone(t *testing.T) {
 	}
 	params := scripts(dir)
 	params.Condition = func(string) (bool, error) { // "reftable" is the only one
-		return exec.Command("git", "init", "-q", "--ref-format=reftable", t.TempDir()).Run() == nil, nil
+		cmd := exec.Command("git", "init", "-q", "--ref-format=reftable", t.TempDir())
+		cmd.Env = git.Environ(cmd)
+		return cmd.Run() == nil, nil
 	}
 	testscript.Run(t, params)
 }

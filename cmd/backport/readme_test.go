@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"backport/internal/git"
 )
 
 // TestReadme runs the README's session on a copy of the example, and compares
@@ -23,6 +25,7 @@ func TestReadme(t *testing.T) {
 	run := func(words ...string) string {
 		command := exec.Command(words[0], words[1:]...) // TestMain has put backport on PATH
 		command.Dir = clone
+		command.Env = git.Environ(command)
 		printed, err := command.CombinedOutput()
 		if err != nil {
 			t.Fatalf("%s: %v\n%s", words, err, printed)

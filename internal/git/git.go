@@ -80,9 +80,13 @@ func (r *Repo) run(ctx context.Context, stdin io.Reader, args ...string) (string
 func (r *Repo) Command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Dir = r.dir
-	cmd.Env = slices.DeleteFunc(cmd.Environ(), redirectsGit)
+	cmd.Env = Environ(cmd)
 	return cmd
 }
+
+// Environ returns an environment in which cmd works on the repository of its
+// own directory.
+func Environ(cmd *exec.Cmd) []string { return slices.DeleteFunc(cmd.Environ(), redirectsGit) }
 
 // redirectsGit reports whether an environment entry would send git to another
 // repository than the one opened, as happens inside a hook.

@@ -78,7 +78,7 @@ func (r *Repo) run(args []string) (string, error) {
 	cmd := exec.Command("git", append([]string{"-c", "protocol.file.allow=always", "-c", "maintenance.auto=false"}, args...)...)
 	cmd.Dir = r.Dir
 	date := fmt.Sprintf("_DATE=%d +0000", r.Now.Unix())
-	cmd.Env = append(cmd.Environ(), "GIT_AUTHOR"+date, "GIT_COMMITTER"+date)
+	cmd.Env = append(git.Environ(cmd), "GIT_AUTHOR"+date, "GIT_COMMITTER"+date)
 	out, err := cmd.CombinedOutput()
 	return string(out), err
 }

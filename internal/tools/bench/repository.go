@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"backport/internal/git"
 )
 
 // A shape is the size of a generated fix.
@@ -112,7 +114,7 @@ func (r *repository) run(line string, input []byte) {
 	var complaint bytes.Buffer
 	command := exec.Command(words[0], words[1:]...)
 	command.Dir, command.Stdin, command.Stderr = r.dir, bytes.NewReader(input), &complaint
-	command.Env = append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "XDG_CACHE_HOME="+filepath.Dir(r.dir),
+	command.Env = append(git.Environ(command), "GIT_CONFIG_GLOBAL="+os.DevNull, "XDG_CACHE_HOME="+filepath.Dir(r.dir),
 		"GIT_AUTHOR_NAME=Bench", "GIT_AUTHOR_EMAIL=bench@example.invalid", "GIT_COMMITTER_NAME=Bench", "GIT_COMMITTER_EMAIL=bench@example.invalid")
 	if err := command.Run(); err != nil {
 		r.err = fmt.Errorf("%s in %s: %w\n%s", line, filepath.Base(filepath.Dir(r.dir)), err, &complaint)
