@@ -37,10 +37,10 @@ type site struct {
 // roughly fit its old side are left out unless rough is set.
 func (m *merger) search(h *hunk, rough bool) []*site {
 	sites := m.exactly(h.old, h.OldIndex())
-	// One exact place, where the hunk before it points, leaves no room for a rough one.
+	// One exact place, about where the hunk before it points, leaves no room for a rough one.
 	if len(sites) == 1 {
 		shift := sites[0].start() - h.OldIndex()
-		rough, m.shift = rough && (shift != m.shift || m.section(h, sites[0].start()) < 0), shift
+		rough, m.shift = rough && (clearlyNearer(0, abs(shift-m.shift)) || m.section(h, sites[0].start()) < 0), shift
 	}
 	if rough {
 		for _, s := range m.roughly(h.old, h.new.len()) {

@@ -65,7 +65,9 @@ func measure(dir string, runs int, only string) error {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	for _, input := range shapes() {
 		chosen := slices.DeleteFunc(slices.Clone(races), func(r race) bool {
-			return !strings.Contains(input.name+" "+r.name, only) || r.name == "why" && input.files > 1 // its peer reads one file
+			return !strings.Contains(input.name+" "+r.name, only) ||
+				r.name == "why" && input.files > 1 || // its peer reads one file
+				r.name == "scan" && input.files > 100 // it does not try bulk changes
 		})
 		if len(chosen) == 0 {
 			continue
