@@ -90,7 +90,7 @@ func (f *file) findGaps() {
 		}
 	}
 	i, j := 0, 0
-	end := text.Edit{Old: point(len(f.wants)), New: point(len(f.haves))}
+	end := text.Edit{Old: text.Point(len(f.wants)), New: text.Point(len(f.haves))}
 	for _, edit := range append(text.Diff(keysOf(f.wants), keysOf(f.haves)), end) {
 		for ; i < edit.Old.Start; i, j = i+1, j+1 {
 			if !samePair(f.wants[i], f.haves[j]) {
@@ -110,8 +110,6 @@ func samePair(a, b line) bool {
 }
 
 func isTaken(l line) bool { return l.taken }
-
-func point(at int) text.Span { return text.Span{Start: at, End: at} }
 
 func part[T any](all []T, span text.Span) []T { return all[span.Start:span.End] }
 

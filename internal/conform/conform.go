@@ -138,11 +138,7 @@ func (c *checker) entryOf(result port.Result) *patch.File {
 
 // hunksOf returns a result's hunk, or all those of its file.
 func (c *checker) hunksOf(result port.Result) []patch.Hunk {
-	hunks := c.entryOf(result).Hunks
-	if result.Hunk > 0 {
-		return hunks[result.Hunk-1 : result.Hunk]
-	}
-	return hunks
+	return result.HunksIn(c.Port.Patches)
 }
 
 // find adds a finding in f.

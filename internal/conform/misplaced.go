@@ -56,9 +56,9 @@ func (c *checker) misplaced(a, b site) {
 		// The block is longer than its move, so the diff moved what it passed.
 		between := gap{want: text.Span{Start: from.want.End, End: to.want.Start}, have: text.Span{Start: from.have.End, End: to.have.Start}}
 		if from.want.Len() > 0 {
-			from, to = gap{want: between.want, have: point(to.have.End)}, gap{want: point(from.want.Start), have: between.have}
+			from, to = gap{want: between.want, have: text.Point(to.have.End)}, gap{want: text.Point(from.want.Start), have: between.have}
 		} else {
-			from, to = gap{want: between.want, have: point(from.have.Start)}, gap{want: point(to.want.End), have: between.have}
+			from, to = gap{want: between.want, have: text.Point(from.have.Start)}, gap{want: text.Point(to.want.End), have: between.have}
 		}
 	}
 	if ours, theirs := a.changes(from); len(ours) < len(theirs) {

@@ -122,7 +122,7 @@ const maxAncestors = 6
 // member, other than as another type's. A supertype that cannot be found may have anything.
 func (u *unit) lacks(file, member string, depth int) bool {
 	source := u.Tree.Content(file)
-	if source == "" || depth > maxAncestors || hasWord(strings.ReplaceAll(source, "."+member, ""), member) {
+	if source == "" || depth > maxAncestors || text.HasWord(strings.ReplaceAll(source, "."+member, ""), member) {
 		return false
 	}
 	lines := text.Lines(source)

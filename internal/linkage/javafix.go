@@ -44,7 +44,7 @@ func (u *unit) respell(imported javaImport, class string, look bool, fixes map[i
 		if fix, ok := fixes[i]; ok {
 			line = fix.Text
 		}
-		if !u.Added[i] || class == imported.class || !hasWord(line, imported.class) {
+		if !u.Added[i] || class == imported.class || !text.HasWord(line, imported.class) {
 			continue
 		}
 		fix := Fix{Line: i, Text: strings.ReplaceAll(line, imported.class, class), Why: "the target has this class in another package", Look: look}

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"backport/internal/text"
 )
 
 // A jtregTest is a Java file with an @test tag under a TEST.ROOT. It sees the
@@ -131,7 +133,7 @@ func (u *unit) checkTags() (problems []Problem) {
 	for i, line := range u.Lines {
 		classes, _ := tag(line, "@build")
 		for _, class := range classes {
-			if u.Added[i] && isCapitalised(class) && !strings.ContainsAny(class, "./*") && u.near(class) == "" && !hasWord(strings.Join(u.Lines, ""), "class "+class) {
+			if u.Added[i] && isCapitalised(class) && !strings.ContainsAny(class, "./*") && u.near(class) == "" && !text.HasWord(strings.Join(u.Lines, ""), "class "+class) {
 				problems = append(problems, Problem{i, "the target has no class " + class + u.within()})
 			}
 		}

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"backport/internal/text"
 )
 
 // correctLibraries finds the missing classes in the suite's libraries, and
@@ -58,7 +60,7 @@ func (u *unit) isUnused(lib library) bool {
 		return u.Tree.Exists(path.Join(lib.dir, slashed(packageOf(packageOf(i.class)))))
 	}
 	loose := func(file string) bool {
-		return hasWord(strings.Join(u.Lines, ""), strings.TrimSuffix(path.Base(file), ".java"))
+		return text.HasWord(strings.Join(u.Lines, ""), strings.TrimSuffix(path.Base(file), ".java"))
 	}
 	return !slices.ContainsFunc(u.imports, supplies) && slices.ContainsFunc(u.imports, holdsPackage) && !slices.ContainsFunc(u.Tree.List(lib.dir), loose)
 }

@@ -136,23 +136,6 @@ func ancestors(dir string) func(func(string) bool) {
 	}
 }
 
-// hasWord reports whether content has word, not as part of a longer one.
-func hasWord(content, word string) bool { return indexWord(content, word) >= 0 }
-
-func indexWord(content, word string) int {
-	for from := 0; ; {
-		at := strings.Index(content[from:], word)
-		if at < 0 {
-			return -1
-		}
-		start, end := from+at, from+at+len(word)
-		if (start == 0 || !text.IsWordByte(content[start-1])) && (end == len(content) || !text.IsWordByte(content[end])) {
-			return start
-		}
-		from = start + 1
-	}
-}
-
 // A token is a piece of code with its line.
 type token struct {
 	text.Token

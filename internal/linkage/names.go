@@ -38,7 +38,7 @@ func undeclared(f File) (problems []Problem) {
 // keeps reports whether a line that the patch did not write has word.
 func (f File) keeps(word string) bool {
 	for i, line := range f.Lines {
-		if !f.Added[i] && hasWord(line, word) {
+		if !f.Added[i] && text.HasWord(line, word) {
 			return true
 		}
 	}
@@ -52,7 +52,7 @@ const maxUses = 20
 // in the given way.
 func occurs(language text.Language, source, word string, as func(text.Language, []token, int) bool) bool {
 	for uses := 0; uses < maxUses; uses++ {
-		at := indexWord(source, word)
+		at := text.IndexWord(source, word, false)
 		if at < 0 {
 			break
 		}

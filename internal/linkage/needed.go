@@ -62,7 +62,7 @@ func (u *unit) neededWildcard(wildcard javaImport, line string) []Fix {
 			continue
 		}
 		sure := u.near(wildcard.class+"."+name) != ""
-		if sure || !u.hasPackage(wildcard.class) && !hasWord(u.Upstream, name) && !isInJavaLang(name) && u.resolve(name) == "" {
+		if sure || !u.hasPackage(wildcard.class) && !text.HasWord(u.Upstream, name) && !isInJavaLang(name) && u.resolve(name) == "" {
 			why := fmt.Sprintf("the import of %s.* stays, as the target uses %s", wildcard.class, name)
 			return []Fix{{Line: t.line, Text: line, Insert: true, Why: why, Look: !sure}}
 		}

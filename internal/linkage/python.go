@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"path"
 	"strings"
+
+	"backport/internal/text"
 )
 
 // modules checks each added import from one of the tree's own packages.
@@ -25,7 +27,7 @@ func (l Linker) modules(f File) (problems []Problem) {
 		for name := range strings.SplitSeq(names, ",") {
 			name, _, _ = strings.Cut(strings.TrimSpace(name), " ")
 			dynamic := strings.Contains(source, "import *") || strings.Contains(source, "\ndef __getattr__")
-			if name != "" && name != "*" && !dynamic && !hasWord(source, name) && !l.isModule(path.Join(base, name)) {
+			if name != "" && name != "*" && !dynamic && !text.HasWord(source, name) && !l.isModule(path.Join(base, name)) {
 				problems = append(problems, Problem{line, fmt.Sprintf("the target's %s has no %s", module, name)})
 			}
 		}

@@ -203,6 +203,4 @@ func (r *resolution) add(other *resolution) {
 	r.splices, r.notes = append(r.splices, other.splices...), append(r.notes, other.notes...)
 }
 
-func point(line int) text.Span { return text.Span{Start: line, End: line} }
-
 func oneLine(line int) text.Span { return text.Span{Start: line, End: line + 1} }

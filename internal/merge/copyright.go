@@ -43,7 +43,7 @@ func mergeCopyright(c *clash) *resolution {
 			return nil
 		default:
 			note.Text = "copyright notice added after the target's"
-			r.add(c.write(point(previous+1), []string{notice.String()}, note))
+			r.add(c.write(text.Point(previous+1), []string{notice.String()}, note))
 		}
 	}
 	return r

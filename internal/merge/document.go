@@ -4,7 +4,6 @@ import (
 	"hash/fnv"
 	"math/bits"
 	"slices"
-	"strings"
 
 	"backport/internal/text"
 )
@@ -190,8 +189,3 @@ func identical(a, b []string) bool {
 }
 
 func sameTrimmed(a, b string) bool { return text.Trim(a) == text.Trim(b) }
-
-// brief returns lines as one short line, for a note.
-func brief(lines ...string) string {
-	return strings.Join(strings.Fields(strings.Join(lines, " ")), " ")
-}

@@ -73,7 +73,7 @@ func (m *merger) hasRemoved(h *hunk, change text.Edit, gap, at text.Span) bool {
 // site for its old or new side, and the weight of them all.
 func (m *merger) context(h *hunk, s *site, isNew bool) (found, all int) {
 	i := s.lead
-	for _, change := range append(slices.Clip(h.changes), text.Edit{Old: point(h.old.len()), New: point(h.new.len())}) {
+	for _, change := range append(slices.Clip(h.changes), text.Edit{Old: text.Point(h.old.len()), New: text.Point(h.new.len())}) {
 		span := change.Old
 		if isNew {
 			span = change.New

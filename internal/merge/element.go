@@ -111,7 +111,7 @@ func mergeElements(c *clash) *resolution {
 	if present {
 		return &resolution{}
 	}
-	if len(lines) == fresh.len() && c.site != nil && ours.Start <= c.at.Start && c.at.End <= ours.End && (c.untouched() || c.at == point(place)) {
+	if len(lines) == fresh.len() && c.site != nil && ours.Start <= c.at.Start && c.at.End <= ours.End && (c.untouched() || c.at == text.Point(place)) {
 		return nil // the context agrees
 	}
 	note := Note{Kind: KindElement, Text: "the context differs, so the element is placed by its parents and siblings"}
@@ -120,7 +120,7 @@ func mergeElements(c *clash) *resolution {
 	} else if !isBetweenKnown(theirs, line, ours, place) {
 		note.Text, note.Look = "the element goes under the same parents as upstream, but among other siblings", true
 	}
-	return c.write(point(place), lines, note)
+	return c.write(text.Point(place), lines, note)
 }
 
 // isBetweenKnown reports whether a place has upstream's own neighbour on one

@@ -70,7 +70,7 @@ func (m *merger) failure(h *hunk, s *site, state State, reason string) Result {
 	core := h.core()
 	f := &Failure{Reason: reason, Wants: h.diffLines(h.changes), Old: h.old.slice(core.Old), New: h.new.slice(core.New)}
 	if s == nil || s.present {
-		f.Block, f.Placeless = point(min(h.OldIndex()+core.Old.Start, m.target.len())), true
+		f.Block, f.Placeless = text.Point(min(h.OldIndex()+core.Old.Start, m.target.len())), true
 		return Result{State: state, Line: f.Block.Start, Failure: f}
 	}
 	clashes := m.clashes(h, s)

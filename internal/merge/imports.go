@@ -78,7 +78,7 @@ func mergeImports(c *clash) *resolution {
 		if line < 0 || alone && c.Language == text.Python && c.site != nil && !text.MustLead(name) {
 			return nil
 		}
-		r.add(c.write(point(group.Start+line), addedLines[i:i+1]))
+		r.add(c.write(text.Point(group.Start+line), addedLines[i:i+1]))
 		if ordered && alone && !c.amidImports() {
 			r.notes = append(r.notes, look(KindImports, line, "the import is placed by its name, though upstream has it after other code")...)
 		}

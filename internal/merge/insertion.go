@@ -27,7 +27,7 @@ func insertInDrift(c *clash) *resolution {
 	note := Note{Kind: KindInsertion, Look: true}
 	switch {
 	case follows && precedes && len(ours) == 0:
-		return c.replace(point(start), added)
+		return c.replace(text.Point(start), added)
 	case follows && precedes:
 		if c.depth(added) != 0 {
 			return nil
@@ -37,20 +37,20 @@ func insertInDrift(c *clash) *resolution {
 		if c.comesFirst(added) {
 			line, note.Text = start, "both sides add lines here; upstream's come before the target's"
 		}
-		return c.replace(point(line), added, note)
+		return c.replace(text.Point(line), added, note)
 	case follows, precedes:
 		line, neighbour := start, c.span.Start-1
 		if precedes {
 			line, neighbour = end, c.span.End
 		}
 		if c.anchors(neighbour, precedes) && (len(ours) == 0 || c.openStart || c.openEnd || len(ours) == len(before)+len(after)) {
-			return c.replace(point(line), added)
+			return c.replace(text.Point(line), added)
 		}
 		note.Text = "only the lines on one side of the insertion are here"
-		return c.replace(point(line), added, note)
+		return c.replace(text.Point(line), added, note)
 	case len(ours) == 0 && !c.openStart && !c.openEnd && c.depth(before) == 0:
 		note.Text = "the lines next to the insertion are not here; it goes where they would be"
-		return c.replace(point(c.at.Start), added, note)
+		return c.replace(text.Point(c.at.Start), added, note)
 	}
 	return nil
 }

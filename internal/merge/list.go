@@ -78,7 +78,7 @@ func mergeList(c *clash) *resolution {
 		}
 	}
 	if first := filled(entries(lines)); len(first) > 0 {
-		r.add(c.write(point(c.listPlace(has, first[0])), lines))
+		r.add(c.write(text.Point(c.listPlace(has, first[0])), lines))
 	}
 	if note.Look {
 		note.Text = "the removed entry had other details than upstream's"

@@ -76,7 +76,7 @@ func takeRespelled(c *clash) *resolution {
 	}
 	for i, spell := range c.spellings() {
 		if base := spell(c.base()); c.sameLines(base, c.ours()) || c.sameCode(base, c.ours()) {
-			note := Note{Kind: KindRespelled, Text: "the target spells the old lines its own way", Wants: brief(c.base()...), Has: brief(c.ours()...)}
+			note := Note{Kind: KindRespelled, Text: "the target spells the old lines its own way", Wants: text.Brief(c.base()...), Has: text.Brief(c.ours()...)}
 			if i == 0 {
 				note = Note{Kind: KindWhitespace, Text: "the target wraps or spaces the old lines otherwise"}
 			}

@@ -67,7 +67,7 @@ func isPlaceless(n Note) bool {
 func (m *merger) drift(h *hunk, s *site, splices []Splice) (notes []Note) {
 	report := func(span, at text.Span) {
 		replaced := slices.ContainsFunc(splices, func(splice Splice) bool { return splice.At.Len() > 0 && overlap(splice.At, at) })
-		if wants, has := brief(s.base.slice(span)...), brief(m.target.slice(at)...); wants != has && !replaced {
+		if wants, has := text.Brief(s.base.slice(span)...), text.Brief(m.target.slice(at)...); wants != has && !replaced {
 			line := max(at.Start, s.extent.Start)
 			notes = append(notes, Note{Kind: KindContext, Line: line, Text: "context differs; the target's stays", Wants: wants, Has: has})
 		}

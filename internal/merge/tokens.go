@@ -24,7 +24,7 @@ func mergeTokens(c *clash) *resolution {
 	}
 	return c.write(c.at, lines, append(renamed, Note{
 		Kind: KindTokens, Look: true, Text: "both sides changed these lines; merged word by word",
-		Wants: brief(c.base()...), Has: brief(c.ours()...),
+		Wants: text.Brief(c.base()...), Has: text.Brief(c.ours()...),
 	})...)
 }
 

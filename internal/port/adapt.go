@@ -61,9 +61,9 @@ func (p *porter) rewrite(d *draft) {
 	var imports []edit
 	for _, hit := range output.Hits {
 		owner := d.ownerNear(hit.Line)
-		note := Note{Kind: KindRewrite, Rule: hit.Rule, Line: hit.Line + 1, Text: hit.Why, Wants: oneLine(hit.Before), Has: oneLine(hit.After), Required: hit.Required}
+		note := Note{Kind: KindRewrite, Rule: hit.Rule, Line: hit.Line + 1, Text: hit.Why, Wants: text.Brief(hit.Before), Has: text.Brief(hit.After), Required: hit.Required}
 		if hit.DroppedComment != "" {
-			note.Text += "; dropped the comment " + oneLine(hit.DroppedComment)
+			note.Text += "; dropped the comment " + text.Brief(hit.DroppedComment)
 		}
 		if hit.Before == hit.After {
 			note.Kind, note.Has = KindRule, ""
@@ -117,7 +117,7 @@ func firstImportPlace(d *draft) int {
 // warn runs the warn rules and the build checks.
 func (p *porter) warn(d *draft) {
 	for _, hit := range p.Rules.Warnings(p.input(d)) {
-		d.ownerNear(hit.Line).note(Note{Kind: KindRule, Rule: hit.Rule, Line: hit.Line + 1, Text: hit.Why, Wants: oneLine(hit.Before)}, true)
+		d.ownerNear(hit.Line).note(Note{Kind: KindRule, Rule: hit.Rule, Line: hit.Line + 1, Text: hit.Why, Wants: text.Brief(hit.Before)}, true)
 	}
 	p.checkLinks(d)
 }
@@ -149,5 +149,3 @@ func (p *porter) rewriteExcerpt(d *draft, at text.Span, lines []string) []string
 	rewritten := text.Lines(p.Rules.Rewrite(input).Text)
 	return rewritten[len(before) : len(rewritten)-len(after)]
 }
-
-func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }

@@ -26,11 +26,11 @@ func (p *porter) link(d *draft) {
 	var edits, imports []edit
 	for _, fix := range p.linker().Correct(d.linkable()) {
 		owner := d.ownerNear(fix.Line)
-		note := Note{Kind: KindLink, Line: fix.Line + 1, Text: fix.Why, Has: oneLine(fix.Text)}
+		note := Note{Kind: KindLink, Line: fix.Line + 1, Text: fix.Why, Has: text.Brief(fix.Text)}
 		if fix.Insert {
 			imports = append(imports, edit{merge.Splice{Lines: []string{text.Chomp(fix.Text) + d.ending()}}, owner})
 		} else {
-			note.Wants = oneLine(d.lines[fix.Line])
+			note.Wants = text.Brief(d.lines[fix.Line])
 			edits = append(edits, edit{merge.Splice{At: text.Span{Start: fix.Line, End: fix.Line + 1}, Lines: text.Lines(fix.Text)}, owner})
 		}
 		owner.note(note, fix.Look)
@@ -42,7 +42,7 @@ func (p *porter) link(d *draft) {
 // checkLinks warns of what the added text refers to and the target lacks.
 func (p *porter) checkLinks(d *draft) {
 	for _, problem := range p.linker().Check(d.linkable()) {
-		d.ownerNear(problem.Line).note(Note{Kind: KindBuild, Line: problem.Line + 1, Text: problem.Why, Wants: oneLine(d.lines[problem.Line])}, true)
+		d.ownerNear(problem.Line).note(Note{Kind: KindBuild, Line: problem.Line + 1, Text: problem.Why, Wants: text.Brief(d.lines[problem.Line])}, true)
 	}
 }
 

@@ -48,6 +48,16 @@ type Result struct {
 
 func (r *Result) changes() bool { return r.Outcome == Applied || r.Outcome == Adapted }
 
+// HunksIn returns the hunks that the result is about, given the series that
+// was ported.
+func (r *Result) HunksIn(series []*patch.Patch) []patch.Hunk {
+	hunks := series[r.Fix].Files[r.File].Hunks
+	if r.Hunk > 0 {
+		return hunks[r.Hunk-1 : r.Hunk]
+	}
+	return hunks
+}
+
 // A Note explains one way in which the result departs from the patch, or one
 // reason to doubt it.
 type Note struct {

@@ -75,10 +75,7 @@ func (d *draft) refuseInsideMarkers(merged []merge.Result, file *patch.File) []m
 func stageRejectFiles(files *stage, series []*patch.Patch, results []Result) {
 	texts := map[string]string{}
 	for _, result := range results {
-		hunks := series[result.Fix].Files[result.File].Hunks
-		if result.Hunk > 0 {
-			hunks = hunks[result.Hunk-1 : result.Hunk]
-		}
+		hunks := result.HunksIn(series)
 		if result.Outcome != Rejected || len(hunks) == 0 {
 			continue
 		}

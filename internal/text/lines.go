@@ -75,6 +75,9 @@ type Span struct {
 	Start, End int
 }
 
+// Point returns the empty span at a position.
+func Point(at int) Span { return Span{at, at} }
+
 // Len returns the number of elements in the span.
 func (s Span) Len() int { return s.End - s.Start }
 
@@ -132,3 +135,8 @@ func IsTelling(line string) bool {
 }
 
 var stockWords = []string{"else", "try", "break", "endif", "fi", "do", "done", "end", "pass", "esac"}
+
+// Brief returns lines as one, with single spaces, for a message.
+func Brief(lines ...string) string {
+	return strings.Join(strings.Fields(strings.Join(lines, " ")), " ")
+}

@@ -15,7 +15,7 @@ import (
 func (l *lastPort) firstMarker(file portFile) int {
 	var added []string
 	for _, i := range file.results {
-		_, lines := changedLines(l.hunksOf(l.Plan.Results[i]))
+		_, lines := changedLines(l.Plan.Results[i].HunksIn(l.Patches))
 		added = append(added, lines...)
 	}
 	before, now := linesOf(file.before), linesOf(file.now)
@@ -42,7 +42,7 @@ func (l *lastPort) isTouched(r port.Result, file portFile) bool {
 	}
 	ported, line := withoutMarkers(linesOf(file.after), r.Line-1)
 	before, now := trimmed(ported), trimmed(linesOf(file.now))
-	removed, added := changedLines(l.hunksOf(r))
+	removed, added := changedLines(r.HunksIn(l.Patches))
 	for _, edit := range text.Diff(before, now) {
 		out, in := before[edit.Old.Start:edit.Old.End], now[edit.New.Start:edit.New.End]
 		if text.SameButSpacing(out, in) {
@@ -57,15 +57,6 @@ func (l *lastPort) isTouched(r port.Result, file portFile) bool {
 		}
 	}
 	return false
-}
-
-// hunksOf returns the hunks that a result is about.
-func (l *lastPort) hunksOf(r port.Result) []patch.Hunk {
-	hunks := l.Patches[r.Fix].Files[r.File].Hunks
-	if r.Hunk > 0 {
-		return hunks[r.Hunk-1 : r.Hunk]
-	}
-	return hunks
 }
 
 // changedLines returns what hunks remove and add, without indentation.
