@@ -63,6 +63,22 @@ func (f *File) Path() string {
 	return f.NewPath
 }
 
+// IsOld reports whether content is known to be the file before the change.
+func (f *File) IsOld(content string) bool {
+	if f.Whole != nil {
+		return f.Whole.Old == content
+	}
+	return BlobMatches(f.OldID, content)
+}
+
+// IsNew reports whether content is known to be the file after the change.
+func (f *File) IsNew(content string) bool {
+	if f.Whole != nil {
+		return f.Whole.New == content
+	}
+	return BlobMatches(f.NewID, content)
+}
+
 // Whole holds a file's content before and after the change.
 type Whole struct {
 	Old, New string

@@ -42,7 +42,7 @@ func (m *merger) isDone(h *hunk, s *site) bool {
 func (m *merger) stillHas(h *hunk) bool {
 	removed, left := 0, 0
 	for i := range h.old.len() {
-		if key := h.old.key(i); h.removes(i) && text.IsTelling(key) && len(h.new.find(key)) == 0 {
+		if key := h.old.key(i); h.retires(i) {
 			removed++
 			if n := len(m.target.find(key)); n > 0 && (m.whole == nil || n >= len(m.whole.base.find(key)) || n == 1 && m.origins()[m.target.find(key)[0]] == h.OldIndex()+i) {
 				left++

@@ -26,8 +26,10 @@ func (m *merger) doubtDone(h *hunk, s *site, line int) []Note {
 	if s.doubt != "" {
 		return look(KindPlacement, line, "%s", s.doubt)
 	}
-	if _, consistent := (&clash{merger: m, site: s}).indents(s.base.all()); m.Language.IndentMatters() && !consistent {
-		return look(KindWhitespace, line, "the added lines are here, but indented otherwise")
+	if m.Language.IndentMatters() {
+		if _, consistent := (&clash{merger: m, site: s}).indents(s.base.all()); !consistent {
+			return look(KindWhitespace, line, "the added lines are here, but indented otherwise")
+		}
 	}
 	for _, change := range h.changes {
 		at, _ := s.alignment.extent(change.New)
@@ -87,7 +89,7 @@ func (m *merger) remains(h *hunk, s *site) int {
 	for _, change := range h.changes {
 		removed := newDocument(m.Language, unpadded(h.old.slice(change.Old)))
 		telling := len(m.telling(removed.lines))
-		if telling == 0 || telling == 1 && (change.New.Len() > 0 || s.fit == 100 && h.isStated(s)) || containsRun(h.new.keysOf(h.new.all()), removed.keysOf(removed.all())) {
+		if telling == 0 || telling == 1 && (change.New.Len() > 0 || s.fit == 100 && h.isStated(s)) {
 			continue
 		}
 		if found := m.exactly(removed, h.OldIndex()); len(found) == 1 && !m.isOthers(h, found[0].extent.Start) && !m.anyHunkAdds(removed) {
@@ -158,8 +160,13 @@ func (m *merger) leadIn(lines []string) string {
 // skipsSpacing asks for a look if a change of nothing but spacing came to
 // nothing, where spacing can matter.
 func (c *clash) skipsSpacing(r *resolution) []Note {
-	if len(r.splices) > 0 || slices.ContainsFunc(r.notes, func(n Note) bool { return !n.Look || n.Kind == KindPlacement }) || c.site == nil || len(filled(c.added())) == 0 || !c.sameLines(c.removed(), c.added()) ||
-		containsRun(c.ours(), c.added()) || c.untouched() && identical(c.ours(), c.theirs()) && !identical(c.base(), c.theirs()) {
+	explains := func(n Note) bool { return !n.Look || n.Kind == KindPlacement }
+	if len(r.splices) > 0 || c.site == nil || slices.ContainsFunc(r.notes, explains) {
+		return nil
+	}
+	added := c.added()
+	onlySpacing := len(filled(added)) > 0 && c.sameLines(c.removed(), added)
+	if !onlySpacing || containsRun(c.ours(), added) || c.untouched() && c.isRespaced() {
 		return nil
 	}
 	return look(KindPlacement, c.at.Start, "upstream changes only the spacing or line endings here, and the target's stay as they are")

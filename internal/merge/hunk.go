@@ -138,3 +138,9 @@ func raggedness(d *document, block text.Span) int {
 	}
 	return score
 }
+
+// retires reports whether line i of the old side is a telling one that the
+// hunk removes and does not add again.
+func (h *hunk) retires(i int) bool {
+	return h.removes(i) && text.IsTelling(h.old.key(i)) && len(h.new.find(h.old.key(i))) == 0
+}

@@ -157,7 +157,7 @@ func (c *clash) hasImport(line string) bool {
 	edit := c.importEdit()
 	for _, spell := range c.spellings() {
 		for _, name := range filled(c.imports(spell([]string{line}))) {
-			wildcard := name[:strings.LastIndexByte(name, '.')+1] + "*"
+			wildcard := text.Wildcard(name)
 			if slices.Contains(edit.has, name) || slices.Contains(edit.has, wildcard) && !edit.removed[wildcard] {
 				return true
 			}

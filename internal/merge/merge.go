@@ -96,9 +96,7 @@ type Failure struct {
 // overlap.
 func Hunks(request Request) []Result {
 	m := newMerger(request)
-	file, target := request.File, request.Target
-	if m.exact = file.Whole != nil && file.Whole.Old == target || file.Whole == nil && patch.BlobMatches(file.OldID, target); !m.exact &&
-		(file.Whole != nil && file.Whole.New == target || file.Whole == nil && patch.BlobMatches(file.NewID, target)) {
+	if m.exact = m.File.IsOld(m.Target); !m.exact && m.File.IsNew(m.Target) {
 		return m.allPresent()
 	}
 	m.sites = m.place()

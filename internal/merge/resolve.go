@@ -66,8 +66,8 @@ func takeUntouched(c *clash) *resolution {
 	if !c.untouched() {
 		return nil
 	}
-	if identical(c.ours(), c.theirs()) && !identical(c.base(), c.theirs()) {
-		return &resolution{} // a change of spacing, already made
+	if c.isRespaced() {
+		return &resolution{}
 	}
 	if !identical(c.ours(), c.base()) && slices.EqualFunc(c.base(), c.theirs(), sameTrimmed) && c.Language.HasBraces() {
 		mayBeText := strings.Contains(c.Target, `"""`) || c.Language == text.Go && strings.Contains(c.Target, "`")

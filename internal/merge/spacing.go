@@ -121,3 +121,8 @@ func translateIndent(table map[string]string, indent string) string {
 	}
 	return to[:len(to)*min(len(indent), len(nearest))/max(len(nearest), 1)]
 }
+
+// isRespaced reports whether the target has upstream's new spacing already.
+func (c *clash) isRespaced() bool {
+	return identical(c.ours(), c.theirs()) && !identical(c.base(), c.theirs())
+}

@@ -53,7 +53,7 @@ func (m *merger) choicesInWhole(h *hunk) []*site {
 // line that it removes is still paired as upstream had it.
 func (m *merger) mayBeDone(h *hunk) bool {
 	for i := range h.old.len() {
-		if key := h.old.key(i); h.removes(i) && text.IsTelling(key) && len(h.new.find(key)) == 0 && m.equal(*m.whole, h.OldIndex()+i) {
+		if h.retires(i) && m.equal(*m.whole, h.OldIndex()+i) {
 			return false
 		}
 	}

@@ -87,7 +87,7 @@ func (d *draft) addImports(imports []edit) {
 // addImport inserts an import or include line, unless the file has it.
 func (d *draft) addImport(line string, owner *Result) {
 	name := text.ImportOf(d.language, line)
-	wildcard := name[:strings.LastIndexByte(name, '.')+1] + "*"
+	wildcard := text.Wildcard(name)
 	for _, existing := range d.lines {
 		if has := text.ImportOf(d.language, existing); name != "" && (has == name || has == wildcard) || existing == line {
 			return
@@ -105,8 +105,10 @@ func (d *draft) addImport(line string, owner *Result) {
 // package clause, or else after the comment that opens it.
 func firstImportPlace(d *draft) int {
 	at := slices.IndexFunc(d.lines, func(line string) bool { return strings.HasPrefix(line, "package ") }) + 1
-	if tokens := text.Lex(d.language, d.text()); at == 0 && len(tokens) > 0 && tokens[0].Kind == text.Comment {
-		at = strings.Count(d.text()[:tokens[0].End()], "\n") + 1
+	if at == 0 {
+		if tokens := text.Lex(d.language, d.text()); len(tokens) > 0 && tokens[0].Kind == text.Comment {
+			at = strings.Count(d.text()[:tokens[0].End()], "\n") + 1
+		}
 	}
 	for at < len(d.lines) && text.IsBlank(d.lines[at]) {
 		at++

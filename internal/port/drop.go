@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"backport/internal/merge"
 	"backport/patch"
 	"backport/rules"
 )
@@ -36,14 +35,17 @@ func (p *porter) drop(result *Result, drop *rules.Drop) {
 // doubtDrops takes back the drops of source code that leave nothing of the fix
 // but its trimmings. The target may well have that code in another form.
 func (p *porter) doubtDrops() {
-	carries := func(r *Result, tests bool) bool {
-		onlyYears := len(r.Notes) > 0 && !slices.ContainsFunc(r.Notes, func(n Note) bool { return n.Kind != merge.KindCopyright })
-		return r.Outcome != Dropped && r.Outcome != Rejected && !onlyYears && (tests || !p.isTestOrList(r))
+	carries := func(r *Result) bool {
+		return r.Outcome != Dropped && r.Outcome != Rejected && (len(r.Notes) == 0 || !r.OnlyYears())
 	}
+	anything := slices.ContainsFunc(p.results, carries)
+	source := slices.ContainsFunc(p.results, func(r *Result) bool { return carries(r) && !p.isTestOrList(r) })
 	for _, r := range p.results {
 		isAbsent := func(drop *rules.Drop) bool { return drop.Name == r.Rule && drop.When != rules.Always }
-		if r.Outcome == Dropped && slices.ContainsFunc(p.Rules.Drops, isAbsent) && !p.Rules.IsList(r.Path) &&
-			!slices.ContainsFunc(p.results, func(other *Result) bool { return carries(other, p.isTestOrList(r)) }) {
+		if r.Outcome != Dropped || !slices.ContainsFunc(p.Rules.Drops, isAbsent) || p.Rules.IsList(r.Path) {
+			continue
+		}
+		if !anything || !source && !p.isTestOrList(r) {
 			r.Outcome, r.Rule, r.Warnings = Rejected, "", nil
 		}
 	}
@@ -58,8 +60,7 @@ func (p *porter) isTestOrList(r *Result) bool {
 
 // absent settles an entry whose file the target lacks.
 func (p *porter) absent(e *entry) {
-	at := p.newPlace(e.Path(), true)
-	at.doubt = ""
+	at := p.newPlace(e.Path())
 	cause := p.targetName() + " has no such file"
 	if e.doubt != "" {
 		p.recordAll(e, at, Rejected, e.doubt)

@@ -46,7 +46,7 @@ func (p *porter) edit(e *entry, at place) {
 
 func (p *porter) editText(e *entry, at place) {
 	d := p.draftOf(at.path)
-	if !isUpstreams(e.File, d.text()) {
+	if !e.IsOld(d.text()) {
 		d.upstream += shownOf(e.File)
 	}
 	restoreMark := d.hideMark(e.File)
@@ -72,14 +72,6 @@ func (p *porter) editText(e *entry, at place) {
 	d.apply(edits)
 	restoreMark()
 	p.stageDraft(d, nil)
-}
-
-// isUpstreams reports whether content is known to be upstream's old file.
-func isUpstreams(file *patch.File, content string) bool {
-	if file.Whole != nil {
-		return file.Whole.Old == content
-	}
-	return patch.BlobMatches(file.OldID, content)
 }
 
 // shownOf returns as much of upstream's old file as the patch shows.

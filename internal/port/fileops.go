@@ -15,7 +15,7 @@ import (
 // add creates a file, unless the target has one there.
 func (p *porter) add(e *entry) {
 	content := e.Content()
-	places := p.keepingPackage(e, p.newPlaces(e.NewPath, true))
+	places := p.keepingPackage(e, p.newPlaces(e.NewPath))
 	if e.Binary != nil {
 		var err error
 		if content, err = e.ApplyBinary(""); err != nil {
@@ -108,7 +108,7 @@ func (p *porter) delete(e *entry) {
 	if len(e.places) == 0 && e.doubt != "" {
 		p.absent(e)
 	} else if len(e.places) == 0 {
-		at := p.newPlace(e.OldPath, true)
+		at := p.newPlace(e.OldPath)
 		p.alreadyApplied(p.record(e, at, 0, AlreadyApplied, "the file is not there"))
 	}
 	for _, at := range e.places {

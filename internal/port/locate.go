@@ -183,7 +183,7 @@ const maxNeighbours = 250
 // byContent looks for the file under another name, in the directory where it
 // would be.
 func (p *porter) byContent(e *entry) []place {
-	evidence, likely := newEvidence(e.File), p.newPlace(e.OldPath, true).path
+	evidence, likely := newEvidence(e.File), p.newPlace(e.OldPath).path
 	droppable := p.Rules.IsTest(likely) && p.dropIfAbsent(e, likely) != nil
 	if e.Op != patch.Modify || evidence.isThin() || droppable {
 		return nil

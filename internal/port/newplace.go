@@ -11,18 +11,20 @@ import (
 )
 
 // newPlace returns the likeliest place for a file that the target lacks.
-func (p *porter) newPlace(name string, bySiblings bool) place {
-	return p.newPlaces(name, bySiblings)[0]
-}
+func (p *porter) newPlace(name string) place { return p.newPlaces(name)[0] }
 
-// newPlaces returns where a new file goes: of the places that rules, siblings
-// and the path itself suggest, the first that needs the fewest new directories.
-func (p *porter) newPlaces(name string, bySiblings bool) []place {
+// newPlaces returns where a new file goes, by rules, its siblings or its own path.
+func (p *porter) newPlaces(name string) []place {
 	options := p.options(name)
-	if sibling, ok := p.besideSibling(name); ok && bySiblings {
+	if sibling, ok := p.besideSibling(name); ok {
 		last := len(options) - 1
 		options = append(options[:last:last], []place{sibling}, options[last])
 	}
+	return p.likeliest(options)
+}
+
+// likeliest returns the first option that needs the fewest new directories.
+func (p *porter) likeliest(options [][]place) []place {
 	if len(options) == 1 {
 		return options[0]
 	}

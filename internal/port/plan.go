@@ -3,6 +3,9 @@
 package port
 
 import (
+	"slices"
+
+	"backport/internal/merge"
 	"backport/internal/tree"
 	"backport/patch"
 )
@@ -47,6 +50,11 @@ type Result struct {
 }
 
 func (r *Result) changes() bool { return r.Outcome == Applied || r.Outcome == Adapted }
+
+// OnlyYears reports whether every note of the result is about copyright years.
+func (r *Result) OnlyYears() bool {
+	return !slices.ContainsFunc(r.Notes, func(n Note) bool { return n.Kind != merge.KindCopyright })
+}
 
 // HunksIn returns the hunks that the result is about, given the series that
 // was ported.

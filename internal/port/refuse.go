@@ -19,7 +19,7 @@ const symlink = patch.Symlink
 // refuse settles an entry that is not to be ported at all, and reports whether
 // it did.
 func (p *porter) refuse(e *entry) bool {
-	at := p.newPlace(e.Path(), false)
+	at := p.likeliest(p.options(e.Path()))[0] // no sibling has been located yet
 	if e.OldMode == patch.Submodule || e.NewMode == patch.Submodule {
 		p.record(e, at, 0, Rejected, "it changes a submodule's commit, which has to be chosen by hand")
 		return true

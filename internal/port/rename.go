@@ -40,7 +40,7 @@ func (p *porter) destination(e *entry) place {
 		at.path = path.Join(path.Dir(at.path), path.Base(e.NewPath))
 		return at
 	}
-	return p.newPlace(e.NewPath, true)
+	return p.newPlace(e.NewPath)
 }
 
 // move finishes a rename or copy, and edits the file under its new name.
@@ -77,7 +77,7 @@ func (p *porter) move(e *entry) {
 		if to.doubt = e.places[0].doubt; e.MayBeCopy {
 			to.doubt = "the patch does not say whether this is a rename or a copy; " + e.places[0].path + " is deleted"
 		}
-		if e.Op == patch.Copy && !isUpstreams(e.File, e.origin.Data) {
+		if e.Op == patch.Copy && !e.IsOld(e.origin.Data) {
 			to.doubt = "the copy starts from the target's " + e.places[0].path + ", which is not known to equal upstream's"
 		}
 		p.record(e, to, 0, Applied, verb+" from "+e.places[0].path)

@@ -44,8 +44,7 @@ func targetName(plan *port.Plan) string { return cmp.Or(plan.Target, "target") }
 // routine returns the results worth a line that are not rejects.
 func routine(p Port) []port.Result {
 	return slices.DeleteFunc(slices.Clone(p.Plan.Results), func(r port.Result) bool {
-		onlyYears := !slices.ContainsFunc(r.Notes, func(n port.Note) bool { return n.Kind != merge.KindCopyright })
-		quiet := len(r.Warnings) == 0 && (r.Outcome == port.Applied || r.Outcome == port.Adapted && onlyYears)
+		quiet := len(r.Warnings) == 0 && (r.Outcome == port.Applied || r.Outcome == port.Adapted && r.OnlyYears())
 		return r.Outcome == port.Rejected || quiet && !p.Verbose
 	})
 }

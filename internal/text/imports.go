@@ -83,6 +83,9 @@ func ImportPlace(language Language, lines []string, imported string) int {
 	return place
 }
 
+// Wildcard returns the import of a whole package or class that covers name.
+func Wildcard(name string) string { return name[:strings.LastIndexByte(name, '.')+1] + "*" }
+
 // MustLead reports whether an import has to come before all others.
 func MustLead(name string) bool {
 	return slices.ContainsFunc([]string{"__future__", `"precompiled.`, `"config.h`, "<config.h"}, func(start string) bool { return strings.HasPrefix(name, start) })
