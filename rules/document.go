@@ -5,7 +5,7 @@ import (
 	"sort"
 	"strings"
 
-	"backport/internal/text"
+	"backport/internal/lang"
 )
 
 // nearLines is how far from the added lines a pattern's words may lie.
@@ -22,12 +22,13 @@ type Input struct {
 // A document is an input as rewrites change it. It is lexed only on demand.
 type document struct {
 	Input
-	language   text.Language
-	assumeTree bool   // take conditions on the tree as met, for examples
-	starts     []int  // the offset of each line, and of the end
-	origin     []int  // for each line, the input's line that it came from
-	added      []bool // by line of the input
-	addedUpTo  []int  // for each line, how many added lines precede it
+	language   *lang.Profile
+	file       *lang.File // of Text; nil until a stream needs it
+	assumeTree bool       // take conditions on the tree as met, for examples
+	starts     []int      // the offset of each line, and of the end
+	origin     []int      // for each line, the input's line that it came from
+	added      []bool     // by line of the input
+	addedUpTo  []int      // for each line, how many added lines precede it
 	near       []string
 	streams    map[Scope]*stream
 	lookedUp   map[lookup]bool
@@ -38,7 +39,7 @@ type lookup struct {
 	word    string
 }
 
-func newDocument(in Input, language text.Language) *document {
+func newDocument(in Input, language *lang.Profile) *document {
 	lines := strings.Count(in.Text, "\n")
 	if !strings.HasSuffix(in.Text, "\n") && in.Text != "" {
 		lines++
@@ -58,7 +59,7 @@ func newDocument(in Input, language text.Language) *document {
 }
 
 func (d *document) setText(source string, origin []int) {
-	d.Text, d.origin, d.near, d.streams = source, origin, nil, map[Scope]*stream{}
+	d.Text, d.origin, d.near, d.file, d.streams = source, origin, nil, nil, map[Scope]*stream{}
 	d.starts, d.addedUpTo = make([]int, 1, len(origin)+1), make([]int, 1, len(origin)+1)
 	var windows []Span
 	for line := range strings.Lines(source) {
@@ -104,7 +105,10 @@ func (d *document) find(rule *Common, p *Pattern) (s *stream, matches []match, g
 		return nil, nil, nil
 	}
 	if s = d.streams[p.In]; s == nil {
-		s = newStream(d.Text, d.language, p.In)
+		if d.file == nil {
+			d.file = d.language.Parse(d.Text)
+		}
+		s = newStream(d.file, p.In)
 		d.streams[p.In] = s
 	}
 	matches, complete := p.find(s)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"backport/internal/lang"
 	"backport/internal/text"
 )
 
@@ -21,10 +22,17 @@ func (r *rewriter) lineBreak(offset int) string {
 	}
 	if r.rule.In == InComment {
 		margin = strings.Replace(line[:len(line)-len(strings.TrimLeft(line, commentMargin+"/"))], "/*", " *", 1)
-	} else if !r.prose && strings.HasSuffix(text.Chomp(line), `\`) {
+	} else if !r.prose && r.isInDirective(at) {
 		ending = ` \` + ending
 	}
 	return ending + margin
+}
+
+// isInDirective reports whether a line is one that a bare line break would end
+// too early: a preprocessor's, or one of several that backslashes join.
+func (r *rewriter) isInDirective(at int) bool {
+	isContinued := func(at int) bool { return at >= 0 && strings.HasSuffix(text.Chomp(r.doc.lines(text.One(at))), `\`) }
+	return isContinued(at) || isContinued(at-1) || r.language.Preprocessed && strings.HasPrefix(text.Trim(r.doc.lines(text.One(at))), "#")
 }
 
 // keepLineBreaks breaks a replacement where the match was broken: after a
@@ -35,8 +43,8 @@ func (r *rewriter) keepLineBreaks(m match, replacement string) string {
 		return replacement
 	}
 	before := r.tokens[m.tokens.Start:m.tokens.End]
-	after := codeTokens(replacement, text.Lex(r.language, replacement))
-	pairs := text.Pairs(text.Diff(text.Texts(before), text.Texts(after)), len(before))
+	after := r.language.Code(replacement)
+	pairs := text.Pairs(text.Diff(lang.Texts(before), lang.Texts(after)), len(before))
 	var edits []edit
 	for i, k := range pairs[:len(pairs)-1] {
 		if k < 0 || k+1 == len(after) || pairs[i+1] != k+1 && before[i].Text != "," {
@@ -53,10 +61,10 @@ func (r *rewriter) keepLineBreaks(m match, replacement string) string {
 // keepStatement puts braces around the replacement of a statement where it
 // would otherwise change what an if, an else or a loop governs.
 func (r *rewriter) keepStatement(m match, replacement string) string {
-	if !r.language.HasBraces() || r.text(m.tokens.End-1) != ";" {
+	if !r.language.Braces || r.text(m.tokens.End-1) != ";" {
 		return replacement
 	}
-	s := newStream(replacement, r.language, InCode)
+	s := newStream(r.language.Parse(replacement), InCode)
 	statements := 0
 	for at := 0; at < len(s.tokens); at++ {
 		if isOpener(s.text(at)) && s.partner[at] > 0 {
@@ -66,7 +74,8 @@ func (r *rewriter) keepStatement(m match, replacement string) string {
 			statements++
 		}
 	}
-	capturesElse := s.text(0) == "if" && r.text(m.tokens.Start) != "if" && r.text(m.tokens.End) == "else"
+	mayPrecedeElse := r.text(m.tokens.End) == "else" || r.text(m.tokens.End) == "#" && r.isBareBody(m.tokens.Start)
+	capturesElse := s.text(0) == "if" && r.text(m.tokens.Start) != "if" && mayPrecedeElse
 	if capturesElse || statements != 1 && r.isBareBody(m.tokens.Start) {
 		return strings.Replace("{ "+replacement+" }", "{  }", "{}", 1)
 	}

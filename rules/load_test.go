@@ -73,7 +73,7 @@ func TestFilesAsEditorsSaveThem(t *testing.T) {
 }
 
 func TestTargets(t *testing.T) {
-	if got, want := Targets(), []string{"7u", "8u", "11u", "17u", "21u"}; !slices.Equal(got, want) {
+	if got, want := Targets(), []string{"7u", "8u", "11u", "17u", "21u", "25u"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	for name, want := range map[string]string{"": "", "None": "", "8": "8u", "JDK8u": "8u", "jdk8": "8u", "jdk11u-dev": "11u"} {
@@ -82,7 +82,7 @@ func TestTargets(t *testing.T) {
 		}
 	}
 	_, err := Load("9u", sources("target = 'Stable'")...)
-	if want := `unknown target "9u"; the known targets are 7u, 8u, 11u, 17u, 21u, stable, none`; err == nil || err.Error() != want {
+	if want := `unknown target "9u"; the known targets are 7u, 8u, 11u, 17u, 21u, 25u, stable, none`; err == nil || err.Error() != want {
 		t.Errorf("got %v, want %s", err, want)
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"backport/internal/text"
+	"backport/internal/lang"
 )
 
 const (
@@ -102,7 +102,7 @@ func (m *matcher) held(i int) Span {
 func (m *matcher) canStart(at int) bool {
 	first, before := m.elements[0], m.text(at-1)
 	qualified := isSelector(before) && (!m.prose || m.joined(at))
-	if before == "->" && m.language != text.C {
+	if before == "->" && !m.language.Preprocessed {
 		qualified = false // a lambda's arrow
 	}
 	switch {
@@ -114,7 +114,7 @@ func (m *matcher) canStart(at int) bool {
 		called := m.text(at) == "(" && at > 0 && (m.endsOperand(at-1) && !m.isBareBody(at) || before == ">")
 		return !qualified && !called && before != "new" && (before != ">" || !m.joined(at))
 	}
-	return !qualified || m.tokens[at].Kind != text.Word || len(m.elements) == 1 || !isSelector(m.elements[1].text)
+	return !qualified || m.tokens[at].Kind != lang.Word || len(m.elements) == 1 || !isSelector(m.elements[1].text)
 }
 
 // from reports whether the elements from i on match the tokens from at on.
@@ -133,7 +133,7 @@ func (m *matcher) from(i, at int) bool {
 		return false
 	}
 	token := m.tokens[at]
-	if e.hole == nil && token.Text != e.text || e.hole != nil && (token.Kind != text.Word ||
+	if e.hole == nil && token.Text != e.text || e.hole != nil && (token.Kind != lang.Word ||
 		len(token.Text) <= len(e.prefix)+len(e.suffix) || !strings.HasPrefix(token.Text, e.prefix) || !strings.HasSuffix(token.Text, e.suffix)) {
 		return false
 	}
@@ -167,7 +167,7 @@ func (m *matcher) allows(i int) bool {
 		if m.steps -= a.Len(); a.Len() == 1 {
 			return m.slice(m.held(k)) == held
 		}
-		return slices.EqualFunc(m.tokens[a.Start:a.End], m.tokens[b.Start:b.End], func(a, b text.Token) bool { return a.Text == b.Text })
+		return slices.EqualFunc(m.tokens[a.Start:a.End], m.tokens[b.Start:b.End], func(a, b lang.Token) bool { return a.Text == b.Text })
 	}
 	if !m.pattern.constrains(name) {
 		return true
@@ -225,7 +225,7 @@ func (m *matcher) stretch(i, start int) bool {
 // or bracketed group at at, or -1 if it cannot take it.
 func (m *matcher) next(e element, start, at int) int {
 	token, argument := m.text(at), e.hole.form == argForm
-	endsAtLine := !m.language.HasBraces() || m.language == text.Go
+	endsAtLine := !m.language.Braces || m.language.LinesMatter
 	switch {
 	case m.prose && (token == "" || argument && at > start && !m.joined(at)):
 		return -1
@@ -268,8 +268,8 @@ func (m *matcher) nextOperand(start, at int) int {
 		return at + 2
 	case at == start && m.endsOperand(at) && !isCloser(token):
 		return at + 1
-	case at > start && isSelector(token) && (token != "->" || m.language == text.C) &&
-		at+1 < len(m.tokens) && m.tokens[at+1].Kind == text.Word:
+	case at > start && isSelector(token) && (token != "->" || m.language.Preprocessed) &&
+		at+1 < len(m.tokens) && m.tokens[at+1].Kind == lang.Word:
 		return at + 2
 	}
 	return -1
@@ -280,9 +280,9 @@ func (m *matcher) endsOperand(at int) bool {
 	case "", "if", "else", "for", "while", "do", "switch", "case", "return", "throw", "assert", "yield":
 		return false
 	case "in", "not", "and", "or":
-		return m.language != text.Python
+		return !m.language.WordOperators
 	case ")", "]":
 		return true
 	}
-	return m.tokens[at].Kind != text.Punct
+	return m.tokens[at].Kind != lang.Punct
 }

@@ -73,7 +73,7 @@ func TestQuestionsAboutPaths(t *testing.T) {
 		"m4 files generate the script":    len(eight.GeneratedFrom("common/autoconf/flags.m4")) == 1,
 		"others do not":                   eight.GeneratedFrom("common/autoconf/spec.gmk.in") == nil,
 		"the script is generated":         eight.GeneratedFile(script) != nil && general.GeneratedFile(script) == nil,
-		"lists":                           general.IsList(".gitignore") && general.IsList("a/ProblemList-zgc.txt") && !general.IsList("a.txt"),
+		"lists":                           general.IsList("AUTHORS") && !general.IsList(".gitignore") && general.IsList("a/ProblemList-zgc.txt") && !general.IsList("a.txt"),
 		"tests":                           general.IsTest("a/b/src/test/A.java") && general.IsTest("jdk/test/A.java") && general.IsTest("a_test.go"),
 		"a package named test is not one": !general.IsTest("src/main/java/org/test/A.java"),
 	} {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"backport/internal/text"
+	"backport/internal/lang"
 )
 
 // A Pattern is what a rewrite or a warning looks for.
@@ -62,7 +62,7 @@ func (p *Pattern) prepare() *keyError {
 }
 
 // check reports a pattern that could never match as its author meant.
-func (p *Pattern) check(language text.Language) *keyError {
+func (p *Pattern) check(language *lang.Profile) *keyError {
 	if (p.UnlessWord == "") != (len(p.UnlessWordIn) == 0) {
 		return badKey("unless_word", "unless_word and unless_word_in go together")
 	}
@@ -92,7 +92,7 @@ func (p *Pattern) check(language text.Language) *keyError {
 func (e element) stretches() bool { return e.hole != nil && e.hole.form != wordForm }
 
 // elements splits the pattern as a file of the language would be split.
-func (p *Pattern) elements(language text.Language) ([]element, *keyError) {
+func (p *Pattern) elements(language *lang.Profile) ([]element, *keyError) {
 	masked := []byte(p.Match)
 	for _, h := range p.holes {
 		mask := " "
@@ -101,15 +101,15 @@ func (p *Pattern) elements(language text.Language) ([]element, *keyError) {
 		}
 		copy(masked[h.Start:], strings.Repeat(mask, h.Len()))
 	}
-	var tokens []text.Token
+	var tokens []lang.Token
 	if p.In.isProse() {
-		tokens = text.Lex(text.Plain, string(masked))
+		tokens = lang.Unknown.Lex(string(masked))
 	} else {
-		lexed := text.Lex(language, string(masked))
-		if slices.ContainsFunc(lexed, func(t text.Token) bool { return t.Kind == text.Comment }) {
+		lexed := language.Lex(string(masked))
+		if slices.ContainsFunc(lexed, func(t lang.Token) bool { return t.Kind == lang.Comment }) {
 			return nil, badKey("match", `match holds a comment, which code never matches; use in = "comment" and leave out the comment's marks`)
 		}
-		tokens = codeTokens(string(masked), lexed)
+		tokens = language.Code(string(masked))
 	}
 	if len(tokens)+len(p.holes) > maxElements {
 		return nil, badKey("match", "match has more than %d tokens", maxElements)
@@ -121,13 +121,13 @@ func (p *Pattern) elements(language text.Language) ([]element, *keyError) {
 		elements = append(elements, e)
 	}
 	holes := p.holes
-	for _, token := range append(tokens, text.Token{Start: len(masked)}) {
+	for _, token := range append(tokens, lang.Token{Start: len(masked)}) {
 		for ; len(holes) > 0 && holes[0].End <= token.Start; holes = holes[1:] {
 			add(element{hole: &holes[0]}, holes[0].Span)
 		}
 		e := element{text: token.Text}
 		if len(holes) > 0 && holes[0].Start < token.End() {
-			if token.Kind != text.Word {
+			if token.Kind != lang.Word {
 				return nil, badKey("match", `the hole %q is inside a string; use in = "string", or a hole for the whole string with where`, holes[0].name)
 			}
 			if len(holes) > 1 && holes[1].Start < token.End() {
@@ -159,12 +159,12 @@ func markEnclosed(elements []element) {
 }
 
 // language guesses what the rule's files are written in, for its examples.
-func (c *Common) language() text.Language {
+func (c *Common) language() *lang.Profile {
 	for _, glob := range c.Files {
 		if dot := strings.LastIndexByte(glob, '.'); dot > strings.LastIndexByte(glob, '/') {
 			extension, _, _ := strings.Cut(strings.Trim(glob[dot+1:], "{}"), ",")
-			return text.LanguageOf("example." + extension)
+			return lang.Of("example." + extension)
 		}
 	}
-	return text.C
+	return lang.C
 }

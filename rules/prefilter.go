@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"backport/internal/lang"
 	"backport/internal/text"
 )
 
@@ -36,8 +37,8 @@ func (l literal) occursIn(source string) bool {
 func (p *Pattern) findNeedles() [][]literal {
 	var groups [][]literal
 	for i, part := range literals(p.Match, p.holes) {
-		for _, token := range text.Lex(text.Plain, part) {
-			isWord := token.Kind == text.Word
+		for _, token := range lang.Unknown.Lex(part) {
+			isWord := token.Kind == lang.Word
 			starts := isWord && (token.Start > 0 || i == 0 || p.holes[i-1].form != wordForm)
 			ends := isWord && (token.End() < len(part) || i == len(p.holes) || p.holes[i].form != wordForm)
 			if token.Text != `\` {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"backport/internal/text"
+	"backport/internal/lang"
 )
 
 // A Rewrite turns added code into the target's idiom.
@@ -39,7 +39,7 @@ type Output struct {
 // match that would change one is left as it is and asks for a look. So does a
 // match of a rule with Since when the fix's release is unknown.
 func (s *Set) Rewrite(in Input) Output {
-	d := newDocument(in, text.LanguageOf(in.Path))
+	d := newDocument(in, lang.Of(in.Path))
 	var hits []Hit
 	for _, rule := range s.Rewrites {
 		if rule.Covers(in.Path) {
@@ -118,7 +118,7 @@ func (r *rewriter) obstacle(m match, earlier []edit, e edit) string {
 const maxGrowth = 100
 
 func (r *rewriter) spansDirective(m match) bool {
-	for at := m.tokens.Start + 1; at < m.tokens.End && r.language == text.C && !r.prose; at++ {
+	for at := m.tokens.Start + 1; at < m.tokens.End && r.language.Preprocessed && !r.prose; at++ {
 		if r.text(at) == "#" && strings.Contains(r.gap(at), "\n") && !strings.Contains(r.rule.Match, "#") {
 			return true
 		}
@@ -156,7 +156,7 @@ func (r *rewriter) replace(m match) (edit, Hit) {
 
 func (r *rewriter) droppedComments(bytes Span, kept []Span) string {
 	var dropped []string
-	first, _ := slices.BinarySearchFunc(r.comments, bytes.Start, func(c text.Token, start int) int { return c.Start - start })
+	first, _ := slices.BinarySearchFunc(r.comments, bytes.Start, func(c lang.Token, start int) int { return c.Start - start })
 	for _, comment := range r.comments[first:] {
 		if comment.Start >= bytes.End {
 			break

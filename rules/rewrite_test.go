@@ -8,6 +8,7 @@ import (
 	"sync"
 	"testing"
 
+	"backport/internal/lang"
 	"backport/internal/text"
 )
 
@@ -205,7 +206,7 @@ func TestWarnings(t *testing.T) {
 
 func TestNothingIsLexedWithoutTheWords(t *testing.T) {
 	far := "Path.of(a); var b = c;\n" + strings.Repeat("x;\n", nearLines+1)
-	d := newDocument(marked("jdk/src/A.java", far+"+int variable = MyPath.offset(list.size());\n"), text.Java)
+	d := newDocument(marked("jdk/src/A.java", far+"+int variable = MyPath.offset(list.size());\n"), lang.Java)
 	set := load(t, "8u")
 	for _, rule := range set.All() {
 		if rewrite, ok := rule.(*Rewrite); ok && rewrite.Covers(d.Path) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"backport/internal/lang"
 	"backport/internal/text"
 )
 
@@ -12,34 +13,29 @@ import (
 // a match must stay within.
 type stream struct {
 	source   string
-	language text.Language
+	language *lang.Profile
 	prose    bool
-	tokens   []text.Token
-	comments []text.Token // those left out of code
+	tokens   []lang.Token
+	comments []lang.Token // those left out of code
 	partner  []int32      // for a bracket, the index of its other half, or -1
 }
 
-func newStream(source string, language text.Language, scope Scope) *stream {
-	s := &stream{source: source, language: language, prose: scope.isProse()}
-	lexed := text.Lex(language, source)
+func newStream(f *lang.File, scope Scope) *stream {
+	s := &stream{source: f.Text, language: f.Profile, prose: scope.isProse()}
 	if scope != InString {
-		for _, token := range lexed {
-			if token.Kind == text.Comment {
-				s.comments = append(s.comments, token)
-			}
-		}
+		s.comments = f.Comments()
 	}
 	switch scope {
 	case InComment:
 		s.addComments()
 	case InString:
-		s.addStrings(lexed)
+		s.addStrings(f.Code())
 	case InProse:
 		s.addComments()
-		s.addStrings(lexed)
-		slices.SortStableFunc(s.tokens, func(a, b text.Token) int { return a.Start - b.Start })
+		s.addStrings(f.Code())
+		slices.SortStableFunc(s.tokens, func(a, b lang.Token) int { return a.Start - b.Start })
 	default:
-		s.tokens = codeTokens(source, lexed)
+		s.tokens = f.Code()
 		s.pairBrackets()
 	}
 	return s
@@ -68,27 +64,6 @@ func (s *stream) gap(i int) string { return s.source[s.tokens[i-1].End():s.token
 
 // joined reports whether token i directly follows another.
 func (s *stream) joined(i int) bool { return s.text(i-1) != "" && s.text(i) != "" && s.gap(i) == "" }
-
-// codeTokens leaves out comments and the backslashes that continue lines, and
-// joins operators so that "=" does not match half of "==". It reuses lexed.
-func codeTokens(source string, lexed []text.Token) []text.Token {
-	tokens := lexed[:0]
-	for _, token := range lexed {
-		rest := source[token.End():]
-		if token.Kind == text.Comment || token.Text == `\` && (strings.HasPrefix(rest, "\n") || strings.HasPrefix(rest, "\r\n")) {
-			continue
-		}
-		if n := len(tokens); n > 0 && token.Kind == text.Punct && tokens[n-1].End() == token.Start {
-			switch both := source[tokens[n-1].Start:token.End()]; both {
-			case "::", "->", "==", "!=", "<=", ">=", "&&", "||", "++", "--", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=":
-				tokens[n-1].Text = both
-				continue
-			}
-		}
-		tokens = append(tokens, token)
-	}
-	return tokens
-}
 
 func isOpener(token string) bool { return token == "(" || token == "[" || token == "{" }
 func isCloser(token string) bool { return token == ")" || token == "]" || token == "}" }
@@ -124,7 +99,7 @@ func (s *stream) afterTypeArguments(i int) int {
 			if depth--; depth == 0 {
 				return at + 1
 			}
-		case token.Kind != text.Word && !slices.Contains([]string{",", ".", "::", "*", "&", "?", "[", "]"}, token.Text):
+		case token.Kind != lang.Word && !slices.Contains([]string{",", ".", "::", "*", "&", "?", "[", "]"}, token.Text):
 			return i + 1
 		}
 	}
@@ -132,7 +107,7 @@ func (s *stream) afterTypeArguments(i int) int {
 }
 
 func (s *stream) addProse(start int, prose string) {
-	for _, token := range text.Lex(text.Plain, prose) {
+	for _, token := range lang.Unknown.Lex(prose) {
 		token.Start += start
 		s.tokens = append(s.tokens, token)
 	}
@@ -140,15 +115,15 @@ func (s *stream) addProse(start int, prose string) {
 
 func (s *stream) addBreak() {
 	if n := len(s.tokens); n > 0 && s.tokens[n-1].Text != "" {
-		s.tokens = append(s.tokens, text.Token{Kind: text.Punct, Start: s.tokens[n-1].End()})
+		s.tokens = append(s.tokens, lang.Token{Kind: lang.Punct, Start: s.tokens[n-1].End()})
 	}
 }
 
 // addStrings adds what the strings hold. An escape such as \n is one token, so
 // that its letter does not join the next word.
-func (s *stream) addStrings(lexed []text.Token) {
+func (s *stream) addStrings(lexed []lang.Token) {
 	for _, token := range lexed {
-		if token.Kind != text.String {
+		if token.Kind != lang.String {
 			continue
 		}
 		quote := token.Text[:1]
@@ -162,7 +137,7 @@ func (s *stream) addStrings(lexed []text.Token) {
 			if rest == "" {
 				break
 			}
-			s.tokens = append(s.tokens, text.Token{Kind: text.Punct, Start: at + len(plain), Text: body[len(plain) : len(plain)+2]})
+			s.tokens = append(s.tokens, lang.Token{Kind: lang.Punct, Start: at + len(plain), Text: body[len(plain) : len(plain)+2]})
 			at, body = at+len(plain)+2, rest[1:]
 		}
 		s.addBreak()

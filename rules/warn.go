@@ -3,7 +3,7 @@ package rules
 import (
 	"slices"
 
-	"backport/internal/text"
+	"backport/internal/lang"
 )
 
 // A Warn asks for a look at added code that is unlikely to work on the target.
@@ -39,7 +39,7 @@ func (s *Set) Warnings(in Input) []Hit {
 			continue
 		}
 		if d == nil {
-			d = newDocument(in, text.LanguageOf(in.Path))
+			d = newDocument(in, lang.Of(in.Path))
 		}
 		hits = append(hits, d.warn(warn)...)
 	}

@@ -3,6 +3,7 @@ package conform
 import (
 	"slices"
 
+	"backport/internal/lang"
 	"backport/internal/text"
 	"backport/patch"
 )
@@ -14,12 +15,12 @@ type run struct {
 }
 
 // runsOf returns what hunks change, beyond white space and copyright years.
-func runsOf(language text.Language, hunks []patch.Hunk) (runs []run) {
+func runsOf(language *lang.Profile, hunks []patch.Hunk) (runs []run) {
 	for _, hunk := range hunks {
 		var code, imports run
 		for _, l := range append(slices.Clip(hunk.Lines), patch.Line{Kind: patch.Context}) {
 			side := &code
-			if text.ImportOf(language, l.Text) != "" {
+			if language.ImportOf(l.Text) != "" {
 				side = &imports
 			}
 			switch key := keyOf(language, l.Text); {

@@ -72,8 +72,8 @@ func firstChoice(wants, upstream []line, edit text.Edit, notes []port.Note) choi
 	for n := 1; n <= min(len(theirs), maxMatchLines); n++ {
 		before, _ := flatten(theirs[:n])
 		code := before
-		for _, note := range notes {
-			code = strings.ReplaceAll(code, text.Unspaced(note.Wants), text.Unspaced(note.Has))
+		for _, n := range notes {
+			code = strings.ReplaceAll(code, text.Unspaced(n.Wants), text.Unspaced(n.Has))
 		}
 		if code != before && strings.Trim(code, "*/#") == "" {
 			return first(0, n) // the line went with the text that it held
@@ -91,8 +91,8 @@ func matchesIn(lines []line, notes []port.Note) (matches []match) {
 		at, _ := slices.BinarySearch(ends, offset+1)
 		return at
 	}
-	for _, note := range notes {
-		code := text.Unspaced(note.Wants)
+	for _, n := range notes {
+		code := text.Unspaced(n.Wants)
 		for from := 0; code != ""; {
 			at := strings.Index(flat[from:], code)
 			if at < 0 {
@@ -100,7 +100,7 @@ func matchesIn(lines []line, notes []port.Note) (matches []match) {
 			}
 			start := from + at
 			from = start + len(code)
-			matches = append(matches, match{text.Span{Start: lineAt(start), End: lineAt(from-1) + 1}, note})
+			matches = append(matches, match{text.Span{Start: lineAt(start), End: lineAt(from-1) + 1}, n})
 		}
 	}
 	return matches

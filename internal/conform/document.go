@@ -5,12 +5,13 @@ import (
 	"slices"
 	"strings"
 
+	"backport/internal/lang"
 	"backport/internal/text"
 )
 
 // A document is one version of a text file.
 type document struct {
-	language text.Language
+	language *lang.Profile
 	data     string
 	raw      []string
 	words    [][]string // for each line; made on first use
@@ -27,12 +28,12 @@ type line struct {
 
 func (l line) text() string { return text.Chomp(l.doc.raw[l.index]) }
 
-func (l line) imported() string { return text.ImportOf(l.doc.language, l.doc.raw[l.index]) }
+func (l line) imported() string { return l.doc.language.ImportOf(l.doc.raw[l.index]) }
 
 // linesOf returns the lines of a file that say anything, in the file's order.
 func linesOf(path, data string) []line {
-	d := &document{language: text.LanguageOf(path), data: data, raw: text.Lines(data)}
-	longStrings := strings.Contains(data, `"""`) || d.language == text.Go || d.language == text.Python
+	d := &document{language: lang.Of(path), data: data, raw: text.Lines(data)}
+	longStrings := strings.Contains(data, `"""`) || d.language.LinesMatter && d.language.IsCode()
 	lines := make([]line, 0, len(d.raw))
 	for i, raw := range d.raw {
 		if key := keyOf(d.language, raw); key != "" || longStrings && len(d.wordsAt(i)) > 0 {
@@ -43,12 +44,12 @@ func linesOf(path, data string) []line {
 }
 
 // keyOf returns a line without its copyright years and idle spacing.
-func keyOf(language text.Language, raw string) string {
-	return text.Key(language, yearless(raw))
+func keyOf(language *lang.Profile, raw string) string {
+	return language.Key(yearless(raw))
 }
 
 func yearless(raw string) string {
-	if notice, ok := text.ParseCopyright(raw); ok {
+	if notice, ok := lang.ParseCopyright(raw); ok {
 		return notice.Before + strings.TrimLeft(notice.After, ", ")
 	}
 	return raw
@@ -96,8 +97,8 @@ func (d *document) wordsAt(index int) []string {
 		return d.words[index]
 	}
 	d.words = make([][]string, len(d.raw))
-	at, last := 0, text.Token{}
-	for _, token := range text.Lex(d.language, d.data) {
+	at, last := 0, lang.Token{}
+	for _, token := range d.language.Lex(d.data) {
 		space := d.data[last.End():token.Start]
 		if at += strings.Count(space, "\n"); space != "" && !strings.Contains(space, "\n") && d.separates(at, last, token) {
 			d.words[at] = append(d.words[at], " ")
@@ -105,11 +106,11 @@ func (d *document) wordsAt(index int) []string {
 		for i, piece := range strings.Split(token.Text, "\n") {
 			if at += min(i, 1); at == len(d.raw) {
 				break // an open comment ends with the file's last line ending
-			} else if token.Kind != text.Comment {
+			} else if token.Kind != lang.Comment {
 				d.words[at] = append(d.words[at], strings.TrimSuffix(piece, "\r"))
 				continue
 			}
-			for _, word := range text.Lex(text.Plain, piece) {
+			for _, word := range lang.Unknown.Lex(piece) {
 				d.words[at] = append(d.words[at], "//"+word.Text)
 			}
 		}
@@ -120,15 +121,15 @@ func (d *document) wordsAt(index int) []string {
 }
 
 // separates reports whether the space between two tokens of a line matters.
-func (d *document) separates(at int, left, right text.Token) bool {
-	if !d.language.HasBraces() && d.language != text.Python {
+func (d *document) separates(at int, left, right lang.Token) bool {
+	if !d.language.Braces && d.language.Spacing != lang.Free {
 		return true
 	}
 	const operators = " ++ -- && || << >> == != <= >= += -= *= /= -> :: /* // "
 	words := d.words[at]
 	isMacroName := len(words) == 3 && words[0] == "#" && words[1] == "define"
 	return isMacroName && right.Text == "(" ||
-		left.Kind == text.Punct && right.Kind == text.Punct && strings.Contains(operators, " "+left.Text+right.Text+" ")
+		left.Kind == lang.Punct && right.Kind == lang.Punct && strings.Contains(operators, " "+left.Text+right.Text+" ")
 }
 
 // addLayout adds the line breaks and the indentation that have a meaning.
@@ -139,15 +140,15 @@ func (d *document) addLayout() {
 			continued = false
 			continue
 		}
-		directive := d.language == text.C && (words[0] == "#" || continued)
+		directive := d.language.Preprocessed && (words[0] == "#" || continued)
 		continued = words[len(words)-1] == `\`
 		switch {
-		case d.language == text.Properties:
+		case d.language.Spacing <= lang.Trimmed:
 			words = []string{text.Trim(d.raw[i])} // a value's spacing is part of it
-		case d.language.IndentMatters():
+		case d.language.IndentMatters:
 			words = slices.Insert(words, 0, text.Indent(d.raw[i]))
 		}
-		if directive || d.language != text.C && d.language != text.Java {
+		if directive || !d.language.Braces || d.language.LinesMatter {
 			words = slices.Concat([]string{"\n"}, words, []string{"\n"})
 		}
 		d.words[i] = words

@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"backport/internal/merge"
+	"backport/internal/lang"
+	"backport/internal/note"
 	"backport/internal/port"
 	"backport/internal/text"
 )
@@ -29,57 +30,57 @@ func (c *checker) explain(f *file) {
 				Text: hunkName(result) + ": " + result.Reason,
 			})
 		}
-		for _, note := range result.Notes {
-			if note.Kind != merge.KindCopyright || !years {
-				c.explainNote(f, note, false)
+		for _, n := range result.Notes {
+			if n.Kind != note.Copyright || !years {
+				c.explainNote(f, n, false)
 			}
 		}
 		c.explainWarnings(f, result)
 	}
 }
 
-func (c *checker) explainNote(f *file, note port.Note, doubtful bool) {
-	item := Item{Kind: Drift, Line: f.inCandidate(note.Line), Rule: note.Rule, Text: note.Text, OnlyContext: note.Kind == merge.KindContext}
-	item.Original, item.Backport = spellings(note.Wants, note.Has)
-	line, kept := f.kept[note]
+func (c *checker) explainNote(f *file, n port.Note, doubtful bool) {
+	item := Item{Kind: Drift, Line: f.inCandidate(n.Line), Rule: n.Rule, Text: n.Text, OnlyContext: n.Kind == note.Context}
+	item.Original, item.Backport = spellings(n.Wants, n.Has)
+	line, kept := f.kept[n]
 	if kept {
 		item.Line = f.inCandidate(line)
 	}
 	switch {
-	case c.Sketched && (kept && note.Kind == port.KindLink || !isRewrite(note)):
+	case c.Sketched && (kept && n.Kind == note.Link || !isRewrite(n)):
 		return // it rests on a tree that is not there
-	case kept && note.Required:
+	case kept && n.Required:
 		// Rewrites of the same text share the line at which it was kept.
 		if !slices.ContainsFunc(c.report.Findings, func(i Item) bool {
-			return i.Kind == Unadapted && i.Path == f.path && i.Line == item.Line && i.Rule == note.Rule
+			return i.Kind == Unadapted && i.Path == f.path && i.Line == item.Line && i.Rule == n.Rule
 		}) {
-			c.find(f, unadapted(note, item.Line))
+			c.find(f, unadapted(n, item.Line))
 		}
 		return
 	case kept:
-		item.Kind, item.Text = Kept, "upstream's text is kept, although "+note.Text
+		item.Kind, item.Text = Kept, "upstream's text is kept, although "+n.Text
 		item.Original, item.Backport = item.Backport, item.Original
-		if note.Kind == port.KindLink {
+		if n.Kind == note.Link {
 			item.Kind = Warning
 		}
-	case slices.Contains(f.disputed, note.Line):
+	case slices.Contains(f.disputed, n.Line):
 		return
-	case isRewrite(note) && doubtful:
-		item.Kind, item.Cause = Guessed, note.Text
-		item.Text = "rewritten as a rule suggests, which needs a look: " + note.Text
+	case isRewrite(n) && doubtful:
+		item.Kind, item.Cause = Guessed, n.Text
+		item.Text = "rewritten as a rule suggests, which needs a look: " + n.Text
 		c.find(f, item)
 		return
-	case isRewrite(note):
-		item.Kind, item.Cause = Rewritten, c.causeOf(note)
+	case isRewrite(n):
+		item.Kind, item.Cause = Rewritten, c.causeOf(n)
 	case doubtful:
 		item.Kind = Warning
-	case note.Kind == merge.KindCopyright:
+	case n.Kind == note.Copyright:
 		item.Kind = Copyright
-	case note.Kind == merge.KindWhitespace:
+	case n.Kind == note.Whitespace:
 		item.Kind = Whitespace
-	case note.Kind == merge.KindImports:
+	case n.Kind == note.Imports:
 		item.Kind = ImportOrder
-	case note.Kind == merge.KindPartial:
+	case n.Kind == note.Partial:
 		item.Kind = AlreadyApplied
 	}
 	c.excuse(f, item)
@@ -113,9 +114,9 @@ func (c *checker) explainLayout(f *file) (years bool) {
 	if len(f.haves) == 0 {
 		return false
 	}
-	language, wants, haves := text.LanguageOf(f.path), text.Lines(f.want.Data), text.Lines(f.have.Data)
+	language, wants, haves := lang.Of(f.path), text.Lines(f.want.Data), text.Lines(f.have.Data)
 	importsOf := func(lines []string) []string {
-		return slices.DeleteFunc(text.ChompAll(lines), func(l string) bool { return text.ImportOf(language, l) == "" })
+		return slices.DeleteFunc(text.ChompAll(lines), func(l string) bool { return language.ImportOf(l) == "" })
 	}
 	seen := map[Kind]bool{}
 	for _, edit := range f.rawEdits() {

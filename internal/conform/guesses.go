@@ -4,7 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"backport/internal/merge"
+	"backport/internal/lang"
+	"backport/internal/note"
 	"backport/internal/port"
 	"backport/internal/text"
 	"backport/patch"
@@ -33,7 +34,7 @@ func (f *file) hasVerbatim(hunks []patch.Hunk) bool {
 	has := func(lines, keys []string) bool {
 		return len(keys) == 0 || len(occurrences(lines, keys, text.Span{End: len(lines)})) > 0
 	}
-	return !slices.ContainsFunc(runsOf(text.LanguageOf(f.path), hunks), func(r run) bool {
+	return !slices.ContainsFunc(runsOf(lang.Of(f.path), hunks), func(r run) bool {
 		return f.base != nil && !has(f.deed().base, r.removed) || !has(f.deed().have, r.added)
 	})
 }
@@ -44,22 +45,22 @@ func (c *checker) explainWarnings(f *file, result port.Result) {
 	hunks := c.hunksOf(result)
 	disputed := slices.ContainsFunc(f.disputed, func(line int) bool { return near(result, hunks, line) })
 	shown := map[int]bool{}
-	for _, note := range result.Warnings {
-		isPlace := note.Kind == port.KindLocation || note.Kind == merge.KindPlacement
+	for _, n := range result.Warnings {
+		isPlace := n.Kind == note.Location || n.Kind == note.Placement
 		switch {
-		case note.Kind == port.KindLocation && c.Sketched:
+		case n.Kind == note.Location && c.Sketched:
 			// The sketch has only the candidate's own files to choose from.
-		case note.Kind == port.KindGenerated && slices.ContainsFunc(c.Port.Rules.GeneratedFrom(f.path), c.isRegenerated):
-		case slices.Contains([]string{port.KindGenerated, port.KindRewrite, port.KindLink, port.KindRule, port.KindBuild, port.KindDelete}, note.Kind):
-			c.explainNote(f, note, true)
-		case disputed && (isPlace || slices.Contains(f.disputed, note.Line)) || shown[note.Line]:
+		case n.Kind == note.Generated && slices.ContainsFunc(c.Port.Rules.GeneratedFrom(f.path), c.isRegenerated):
+		case slices.Contains([]note.Kind{note.Generated, note.Rewrite, note.Link, note.Rule, note.Build, note.Delete}, n.Kind):
+			c.explainNote(f, n, true)
+		case disputed && (isPlace || slices.Contains(f.disputed, n.Line)) || shown[n.Line]:
 			// A finding shows it already.
 		case f.have == nil || result.Hunk == 0 || f.hasVerbatim(hunks):
-			c.explainNote(f, note, true)
+			c.explainNote(f, n, true)
 		default:
-			shown[note.Line] = true
-			item := f.guess(hunks[0], f.inCandidate(cmp.Or(note.Line, result.Line)), isPlace)
-			item.Text = hunkName(result) + " agrees with a merge that needs a look: " + note.Text
+			shown[n.Line] = true
+			item := f.guess(hunks[0], f.inCandidate(cmp.Or(n.Line, result.Line)), isPlace)
+			item.Text = hunkName(result) + " agrees with a merge that needs a look: " + n.Text
 			c.find(f, item)
 		}
 	}

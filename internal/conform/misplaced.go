@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"backport/internal/merge"
+	"backport/internal/note"
 	"backport/internal/port"
 	"backport/internal/text"
 )
@@ -104,7 +104,7 @@ func (c *checker) isTie(f *file, from, to gap) bool {
 	}
 	return slices.ContainsFunc(f.results, func(result port.Result) bool {
 		isHere := func(n port.Note) bool {
-			return n.Kind == merge.KindInsertion && ours[0].index-1 <= n.Line && n.Line <= ours[len(ours)-1].index+1
+			return n.Kind == note.Insertion && ours[0].index-1 <= n.Line && n.Line <= ours[len(ours)-1].index+1
 		}
 		return slices.ContainsFunc(result.Warnings, isHere) && !slices.ContainsFunc(c.hunksOf(result)[0].Old(), func(context string) bool {
 			return slices.Contains(keysOf(passed), keyOf(ours[0].doc.language, context))

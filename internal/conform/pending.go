@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 
+	"backport/internal/lang"
+	"backport/internal/note"
 	"backport/internal/port"
 	"backport/internal/text"
 	"backport/patch"
@@ -59,7 +61,7 @@ func (c *checker) settlePending(files []*file) {
 }
 
 func (c *checker) tryCarry(p *pending, f *file) {
-	runs := runsOf(text.LanguageOf(f.path), c.hunksOf(p.Result))
+	runs := runsOf(lang.Of(f.path), c.hunksOf(p.Result))
 	isEdit := p.Op != patch.Add && p.Op != patch.Delete
 	if isEdit && len(runs) > 0 && (f == p.home || slices.ContainsFunc(runs, run.isTelling)) {
 		if at, ok := f.carry(runs); ok {
@@ -84,7 +86,7 @@ func (c *checker) isIdle(p *pending) bool {
 	if p.home.base == nil && !c.Sketched {
 		hunks = p.entry.Hunks // those of an absent file share one fate
 	}
-	if p.Hunk == 0 || p.Op != patch.Modify || len(runsOf(text.LanguageOf(p.Path), hunks)) > 0 {
+	if p.Hunk == 0 || p.Op != patch.Modify || len(runsOf(lang.Of(p.Path), hunks)) > 0 {
 		return false
 	}
 	kind, hunk := Whitespace, c.hunksOf(p.Result)[0]
@@ -140,8 +142,8 @@ func near(result port.Result, hunks []patch.Hunk, line int) bool {
 func wordSet(rows []Row) map[string]bool {
 	set := map[string]bool{}
 	for _, row := range rows {
-		for _, token := range text.Lex(text.Plain, row.Text) {
-			if token.Kind == text.Word && row.Sign != " " {
+		for _, token := range lang.Unknown.Lex(row.Text) {
+			if token.Kind == lang.Word && row.Sign != " " {
 				set[token.Text] = true
 			}
 		}
@@ -166,7 +168,7 @@ func (c *checker) reportPending(group []*pending) {
 	item, what, leavesSource := Item{Source: p.Source, Rule: p.Rule}, hunkName(p.Result), false
 	for _, each := range group {
 		item.Original = appendRows(item.Original, hunkRows(c.hunksOf(each.Result)))
-		leavesSource = leavesSource || slices.ContainsFunc(each.Warnings, func(n port.Note) bool { return n.Kind == port.KindDrop })
+		leavesSource = leavesSource || slices.ContainsFunc(each.Warnings, func(n port.Note) bool { return n.Kind == note.Drop })
 	}
 	if f.base == nil {
 		what = "the change to this file"

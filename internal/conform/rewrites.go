@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"backport/internal/note"
 	"backport/internal/port"
 	"backport/internal/text"
 	"backport/internal/tree"
@@ -27,8 +28,8 @@ func (c *checker) keepUpstreamText(f *file, wants []line) []line {
 	})
 	f.kept = map[port.Note]int{}
 	for _, ch := range slices.Backward(choices) {
-		for _, note := range ch.notes {
-			f.kept[note] = number(wants, ch.rewritten.Start)
+		for _, n := range ch.notes {
+			f.kept[n] = number(wants, ch.rewritten.Start)
 		}
 	}
 	var lines []line
@@ -42,19 +43,19 @@ func (c *checker) keepUpstreamText(f *file, wants []line) []line {
 }
 
 // isRewrite reports whether a note tells of a change to upstream's added text.
-func isRewrite(note port.Note) bool {
-	return note.Kind == port.KindRewrite || note.Kind == port.KindLink
+func isRewrite(n port.Note) bool {
+	return n.Kind == note.Rewrite || n.Kind == note.Link
 }
 
 // causeOf returns the reason for a rewrite, without what its note adds about
 // the one place.
-func (c *checker) causeOf(note port.Note) string {
+func (c *checker) causeOf(n port.Note) string {
 	for _, rule := range c.Port.Rules.Rewrites {
-		if note.Kind == port.KindRewrite && rule.Name == note.Rule {
+		if n.Kind == note.Rewrite && rule.Name == n.Rule {
 			return rule.Why
 		}
 	}
-	return note.Text
+	return n.Text
 }
 
 // rewrites returns the notes of the file's rewrites.
@@ -130,8 +131,8 @@ func (c *checker) findUnadapted(f *file, lines []line) {
 	}
 }
 
-func unadapted(note port.Note, line int) Item {
-	item := Item{Kind: Unadapted, Line: line, Rule: note.Rule, Text: "upstream's text is kept, but must be rewritten: " + note.Text}
-	item.Original, item.Backport = spellings(note.Has, note.Wants)
+func unadapted(n port.Note, line int) Item {
+	item := Item{Kind: Unadapted, Line: line, Rule: n.Rule, Text: "upstream's text is kept, but must be rewritten: " + n.Text}
+	item.Original, item.Backport = spellings(n.Has, n.Wants)
 	return item
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"backport/internal/lang"
 	"backport/internal/text"
 	"backport/internal/tree"
 	"backport/patch"
@@ -138,7 +139,7 @@ func tokensOf(rows []*Row, spacing bool) (all tokens) {
 	for _, row := range rows {
 		done := 0
 		row.Marks = nil
-		for _, token := range text.Lex(text.Plain, row.Text) {
+		for _, token := range lang.Unknown.Lex(row.Text) {
 			if spacing && token.Start > done {
 				add(row, done, token.Start)
 			}

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 
+	"backport/internal/note"
 	"backport/internal/port"
 	"backport/internal/tree"
 	"backport/patch"
@@ -99,7 +100,7 @@ func (c *checker) pairNewFiles() {
 func (c *checker) relocate(from, to *file) {
 	to.want, to.results, from.want, from.results = from.want, from.results, nil, nil
 	unsure := slices.ContainsFunc(to.results, func(r port.Result) bool {
-		return slices.ContainsFunc(r.Warnings, func(n port.Note) bool { return n.Kind == port.KindLocation })
+		return slices.ContainsFunc(r.Warnings, func(n port.Note) bool { return n.Kind == note.Location })
 	})
 	switch sameName := path.Base(from.path) == path.Base(to.path); {
 	case sameName && c.Sketched:

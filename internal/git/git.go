@@ -24,7 +24,8 @@ type Repo struct {
 	dir   string
 	batch batch
 	trees treeCache
-	names nameIndex
+	// Progress, if set, is told how far a long read is.
+	Progress func(stage string, done, total int)
 }
 
 // Open returns the repository at or above dir. It starts no process, so a

@@ -2,6 +2,7 @@ package git
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -88,6 +89,37 @@ func (r *Repo) Blob(id string) (string, error) {
 		return "", err
 	}
 	return string(answer.data), nil
+}
+
+// Blobs hands over some of a tree's files, in one exchange with git. A partial
+// clone is not made to fetch those that it lacks. Use must not read from r.
+func (r *Repo) Blobs(tree plumbing.Hash, hashes []plumbing.Hash, use func(i int, data string, present bool)) error {
+	lacked := map[string]bool{}
+	if _, err := r.Run(context.Background(), "config", "--get-regexp", `^(remote\..*\.promisor|extensions\.partialclone)$`); err == nil {
+		objects, err := r.Run(context.Background(), "rev-list", "--objects", "--quiet", "--missing=print", tree.String())
+		if err != nil {
+			return err
+		}
+		for id := range strings.FieldsSeq(objects) {
+			lacked[strings.TrimPrefix(id, "?")] = true
+		}
+	}
+	var ids []string
+	var indexes []int
+	for i, hash := range hashes {
+		if id := hash.String(); lacked[id] {
+			use(i, "", false)
+		} else {
+			ids, indexes = append(ids, id), append(indexes, i)
+		}
+	}
+	if len(ids) == 0 {
+		return nil
+	}
+	return r.askAll(ids, func(k int, answer reply) error {
+		use(indexes[k], string(answer.data), answer.kind == "blob")
+		return nil
+	})
 }
 
 func (r *Repo) expect(answer reply, kind, id string) error {

@@ -30,12 +30,19 @@ func (r *Repo) Tree(hash plumbing.Hash) (Entries, error) {
 	if cached || hash.IsZero() {
 		return entries, nil
 	}
-	err := r.readTrees([]string{hash.String()}, func(_ int, read Entries) { entries = read })
+	err := r.Trees([]plumbing.Hash{hash}, func(_ int, read Entries) { entries = read })
+	if err == nil {
+		r.trees.put(hash, entries)
+	}
 	return entries, err
 }
 
-// readTrees fetches directories in one exchange with git, and caches them.
-func (r *Repo) readTrees(ids []string, use func(int, Entries)) error {
+// Trees fetches directories in one exchange with git. Use must not read from r.
+func (r *Repo) Trees(hashes []plumbing.Hash, use func(int, Entries)) error {
+	ids := make([]string, len(hashes))
+	for i, hash := range hashes {
+		ids[i] = hash.String()
+	}
 	return r.askAll(ids, func(i int, answer reply) error {
 		if err := r.expect(answer, "tree", ids[i]); err != nil {
 			return err
@@ -46,7 +53,6 @@ func (r *Repo) readTrees(ids []string, use func(int, Entries)) error {
 		}
 		// git sorts a directory as if its name ended in a slash.
 		slices.SortFunc(tree.Entries, func(a, b object.TreeEntry) int { return strings.Compare(a.Name, b.Name) })
-		r.trees.put(tree.Hash, tree.Entries)
 		use(i, tree.Entries)
 		return nil
 	})

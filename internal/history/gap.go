@@ -3,6 +3,7 @@ package history
 import (
 	"slices"
 
+	"backport/internal/lang"
 	"backport/internal/text"
 	"backport/patch"
 )
@@ -20,9 +21,9 @@ type clue struct {
 
 // keys returns lines without the spacing that their language ignores.
 func keys(path string, lines []string) []string {
-	language, squeezed := text.LanguageOf(path), make([]string, len(lines))
+	language, squeezed := lang.Of(path), make([]string, len(lines))
 	for i, line := range lines {
-		squeezed[i] = text.Key(language, line)
+		squeezed[i] = language.Key(line)
 	}
 	return squeezed
 }
@@ -55,7 +56,7 @@ func findClues(path string, upstream, target []string, hunks []patch.Hunk) (lack
 
 // worth says how much a line tells. Every commit changes copyright years.
 func worth(line string) float64 {
-	if text.IsCopyright(line) {
+	if lang.IsCopyright(line) {
 		return 0
 	} else if !text.IsTelling(line) {
 		return 0.1

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"backport/internal/lang"
 	"backport/internal/text"
 )
 
@@ -94,7 +95,7 @@ func (t *Tracer) sight(ctx context.Context, base string, names, scope []string, 
 	}
 	for match := range strings.Lines(out) {
 		file, line, _ := strings.Cut(strings.TrimPrefix(match, base+":"), "\x00")
-		if language := text.LanguageOf(file); IsCode(language) && !strings.HasPrefix(text.Trim(line), "* ") {
+		if language := lang.Of(file); language.IsCode() && !strings.HasPrefix(text.Trim(line), "* ") {
 			Names(language, line, func(name string, _ int, declared bool) {
 				certainty := uses
 				if stem, _, _ := strings.Cut(path.Base(file), "."); strings.EqualFold(stem, name) {

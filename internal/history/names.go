@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"backport/internal/lang"
 	"backport/internal/text"
 )
 
@@ -20,8 +21,8 @@ const (
 
 // Names calls use for each name in some code, outside comments and strings, with
 // its line from 0 and whether it looks to be declared there.
-func Names(language text.Language, code string, use func(name string, line int, declared bool)) {
-	tokens := slices.DeleteFunc(text.Lex(language, code), func(t text.Token) bool { return t.Kind == text.Comment })
+func Names(language *lang.Profile, code string, use func(name string, line int, declared bool)) {
+	tokens := slices.DeleteFunc(language.Lex(code), func(t lang.Token) bool { return t.Kind == lang.Comment })
 	line, done := 0, 0
 	for i, token := range tokens {
 		if !isName(token) {
@@ -29,35 +30,32 @@ func Names(language text.Language, code string, use func(name string, line int, 
 		}
 		line, done = line+strings.Count(code[done:token.Start], "\n"), token.Start
 		isTyped := i > 0 && !strings.Contains(code[tokens[i-1].Start:token.Start], "\n") && followsType(tokens[:i+1])
-		isAssigned := !language.HasBraces() && i+1 < len(tokens) && tokens[i+1].Text == "="
+		isAssigned := !language.Braces && i+1 < len(tokens) && tokens[i+1].Text == "="
 		use(token.Text, line, isTyped || isAssigned)
 	}
 }
 
 // isName reports whether a token is a word worth looking for: no keyword, no
 // number, and not too short.
-func isName(token text.Token) bool {
-	return token.Kind == text.Word && len(token.Text) >= 3 && token.Text[0] > '9' &&
+func isName(token lang.Token) bool {
+	return token.Kind == lang.Word && len(token.Text) >= 3 && token.Text[0] > '9' &&
 		!text.HasWord(leadingKeywords, token.Text) && !text.HasWord(otherKeywords, token.Text)
 }
 
 // followsType reports whether the last token comes after a type, or a keyword
 // that declares it.
-func followsType(tokens []text.Token) bool {
+func followsType(tokens []lang.Token) bool {
 	last := len(tokens) - 1
 	before := tokens[last-1]
-	if before.Kind == text.Word {
+	if before.Kind == lang.Word {
 		return !text.HasWord(leadingKeywords, before.Text)
 	}
-	if last < 2 || before.Kind != text.Punct || !strings.ContainsAny(before.Text, "*&>]") {
+	if last < 2 || before.Kind != lang.Punct || !strings.ContainsAny(before.Text, "*&>]") {
 		return false
 	}
 	// As in "T* name", "T *name" and "List<T> name", but not "a * name" or "a->name".
 	kind, name := tokens[last-2], tokens[last]
 	hugsType := kind.End() == before.Start && before.End() < name.Start
-	hugsName := kind.Kind == text.Word && kind.End() < before.Start && before.End() == name.Start
+	hugsName := kind.Kind == lang.Word && kind.End() < before.Start && before.End() == name.Start
 	return kind.Text != "-" && kind.Text != "&" && (hugsType || hugsName)
 }
-
-// IsCode reports whether Names can read a language.
-func IsCode(language text.Language) bool { return language.HasBraces() || language == text.Python }

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"backport/internal/git/gittest"
-	"backport/internal/text"
+	"backport/internal/lang"
 	"backport/patch"
 )
 
@@ -53,7 +53,7 @@ func TestNames(t *testing.T) {
 	const code = `static Pool* made = new Ring(one * two, p->three); // four
 		List<Item> items = five && six; char *label = "seven"; return eight;`
 	found := map[bool][]string{}
-	Names(text.C, code, func(name string, _ int, declared bool) { found[declared] = append(found[declared], name) })
+	Names(lang.C, code, func(name string, _ int, declared bool) { found[declared] = append(found[declared], name) })
 	if got, want := found[true], strings.Fields("made items label"); !slices.Equal(got, want) {
 		t.Errorf("declared: %q", got)
 	}

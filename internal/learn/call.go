@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"backport/internal/lang"
 	"backport/internal/text"
 	"backport/rules"
 )
@@ -22,7 +23,7 @@ func recalls(a, b line) []change {
 		tail++
 	}
 	for open := len(a.words) - 1; open > 0; open-- {
-		if !a.isCode(open, "(") || a.tokens[open-1].Kind != text.Word || !a.joined(open) {
+		if !a.isCode(open, "(") || a.tokens[open-1].Kind != lang.Word || !a.joined(open) {
 			continue
 		}
 		lists, end := a.argumentLists(open)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"backport/internal/lang"
 	"backport/internal/text"
 	"backport/patch"
 	"backport/rules"
@@ -51,9 +52,9 @@ func compareAdded(fix, backport *patch.File) (changes []change, shunned []phrase
 			}
 		}
 	}
-	language := text.LanguageOf(backport.Path())
+	language := lang.Of(backport.Path())
 	for i, l := range theirs {
-		imported := text.ImportOf(language, l.source)
+		imported := language.ImportOf(l.source)
 		if imported == "" || slices.Contains(a, b[i]) {
 			continue
 		}
@@ -84,7 +85,7 @@ func likest(l line, others []line) (best line, ok bool) {
 		shared, hasWord := 0, false
 		for i, word := range l.words {
 			if slices.Contains(other.words, word) {
-				shared, hasWord = shared+1, hasWord || l.tokens[i].Kind == text.Word
+				shared, hasWord = shared+1, hasWord || l.tokens[i].Kind == lang.Word
 			}
 		}
 		if share := 200 * shared / (len(l.words) + max(len(other.words), len(l.words))); hasWord && share > most {
@@ -108,7 +109,7 @@ func rewordings(a, b line) (changes []change) {
 		}
 		start, end = a.nameStart(core.Start), a.nameEnd(core.End)
 		runs := []text.Span{core, {Start: start, End: core.End}, {Start: start, End: end}}
-		if start > 0 && a.tokens[start-1].Kind == text.Word {
+		if start > 0 && a.tokens[start-1].Kind == lang.Word {
 			runs = append(runs, text.Span{Start: a.nameStart(start - 1), End: end})
 		}
 		for _, run := range runs {
@@ -169,7 +170,7 @@ func removals(l line) []change {
 func namesMissing(l line, kept string) (missing []phrase) {
 	isTag := slices.Contains(l.words, "@")
 	for i, token := range l.tokens {
-		if token.Kind != text.Word || l.scopes[i] == rules.InString || l.scopes[i] == rules.InComment && !isTag {
+		if token.Kind != lang.Word || l.scopes[i] == rules.InString || l.scopes[i] == rules.InComment && !isTag {
 			continue
 		}
 		for _, run := range []text.Span{{Start: l.nameStart(i), End: i + 1}, {Start: i, End: i + 1}} {

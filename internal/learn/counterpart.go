@@ -3,7 +3,7 @@ package learn
 import (
 	"slices"
 
-	"backport/internal/port"
+	"backport/internal/lang"
 	"backport/internal/text"
 	"backport/patch"
 )
@@ -21,7 +21,7 @@ func counterparts(fix, backport []*patch.File) [][]*patch.File {
 		lines := changedLines(theirs)
 		best, bestRank := -1, []int(nil)
 		for i, ours := range fix {
-			alike, suffix := overlap(changed[i], lines), port.SharedSuffix(ours.Path(), theirs.Path())
+			alike, suffix := overlap(changed[i], lines), text.SharedSuffix(ours.Path(), theirs.Path())
 			rank := []int{min(suffix, 1), alike, suffix}
 			if (suffix > 0 || alike >= 50) && slices.Compare(rank, bestRank) > 0 {
 				best, bestRank = i, rank
@@ -39,7 +39,7 @@ func changedLines(file *patch.File) map[string]bool {
 	lines := map[string]bool{}
 	for _, hunk := range file.Hunks {
 		for _, line := range hunk.Lines {
-			if line.Kind != patch.Context && text.IsTelling(line.Text) && !text.IsCopyright(line.Text) {
+			if line.Kind != patch.Context && text.IsTelling(line.Text) && !lang.IsCopyright(line.Text) {
 				lines[string(line.Kind)+text.Trim(line.Text)] = true
 			}
 		}

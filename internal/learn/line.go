@@ -4,6 +4,7 @@ import (
 	"sort"
 	"strings"
 
+	"backport/internal/lang"
 	"backport/internal/text"
 	"backport/patch"
 	"backport/rules"
@@ -12,7 +13,7 @@ import (
 // A line is an added line, as words and punctuation.
 type line struct {
 	source string
-	tokens []text.Token
+	tokens []lang.Token
 	words  []string      // the tokens' texts
 	scopes []rules.Scope // for each token: code, comment or string
 }
@@ -20,11 +21,11 @@ type line struct {
 // addedLines returns the lines that a change with whole files adds, copyright
 // notices and blank lines aside.
 func addedLines(file *patch.File) []line {
-	lexed := text.Lex(text.LanguageOf(file.Path()), file.Whole.New)
+	lexed := lang.Of(file.Path()).Lex(file.Whole.New)
 	scopeAt := func(offset int) rules.Scope {
-		if i := sort.Search(len(lexed), func(i int) bool { return lexed[i].End() > offset }); i < len(lexed) && lexed[i].Kind == text.Comment {
+		if i := sort.Search(len(lexed), func(i int) bool { return lexed[i].End() > offset }); i < len(lexed) && lexed[i].Kind == lang.Comment {
 			return rules.InComment
-		} else if i < len(lexed) && lexed[i].Kind == text.String {
+		} else if i < len(lexed) && lexed[i].Kind == lang.String {
 			return rules.InString
 		}
 		return rules.InCode
@@ -41,10 +42,10 @@ func addedLines(file *patch.File) []line {
 	var lines []line
 	offset := 0
 	for i, source := range text.Lines(file.Whole.New) {
-		if isAdded[i] && !text.IsBlank(source) && len(source) <= longestLine && !text.IsCopyright(source) {
+		if isAdded[i] && !text.IsBlank(source) && len(source) <= longestLine && !lang.IsCopyright(source) {
 			l := line{source: strings.Clone(text.Chomp(source))}
-			l.tokens = text.Lex(text.Plain, l.source)
-			l.words = text.Texts(l.tokens)
+			l.tokens = lang.Unknown.Lex(l.source)
+			l.words = lang.Texts(l.tokens)
 			for _, token := range l.tokens {
 				l.scopes = append(l.scopes, scopeAt(offset+token.Start))
 			}
@@ -61,7 +62,7 @@ const longestLine = 400
 // spaced returns the tokens of s with a space before and after each, so that a
 // search for one such text in another finds only whole words.
 func spaced(s string) string {
-	return strings.Join(append(append([]string{""}, text.Texts(text.Lex(text.Plain, s))...), ""), " ")
+	return strings.Join(append(append([]string{""}, lang.Texts(lang.Unknown.Lex(s))...), ""), " ")
 }
 
 // text returns a run of tokens as it was written.
@@ -85,7 +86,7 @@ func (l line) joined(i int) bool {
 // continuesName reports whether tokens i-1 and i are parts of one name, such as
 // a.b.C, A::b, @tag, /some/path or -an-option.
 func (l line) continuesName(i int) bool {
-	isPart := func(i int) bool { return l.tokens[i].Kind == text.Word || strings.ContainsAny(l.words[i], ".:/@-") }
+	isPart := func(i int) bool { return l.tokens[i].Kind == lang.Word || strings.ContainsAny(l.words[i], ".:/@-") }
 	return l.joined(i) && l.scopes[i-1] == l.scopes[i] && isPart(i-1) && isPart(i)
 }
 
@@ -108,7 +109,7 @@ func (l line) nameEnd(i int) int {
 // hasName reports whether a run has a word that is no number.
 func (l line) hasName(run text.Span) bool {
 	for _, token := range l.tokens[run.Start:run.End] {
-		if token.Kind == text.Word && token.Text[0] > '9' {
+		if token.Kind == lang.Word && token.Text[0] > '9' {
 			return true
 		}
 	}
@@ -128,16 +129,12 @@ func (l line) scope(run text.Span) rules.Scope {
 
 // example sets text in a scope, as a rule's example must be written in a
 // language.
-func example(prose string, scope rules.Scope, language text.Language) string {
+func example(prose string, scope rules.Scope, language *lang.Profile) string {
 	switch {
 	case scope == rules.InCode || scope == rules.InComment && prose == "":
 		return prose
 	case scope == rules.InString:
 		return `"` + prose + `"`
-	case language.HasBraces():
-		return "// " + prose
-	case language == text.Markup:
-		return "<!-- " + prose + " -->"
 	}
-	return "# " + prose
+	return language.Commented(prose)
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"backport/internal/port"
+	"backport/internal/text"
 	"backport/rules"
 )
 
@@ -75,7 +75,7 @@ func setOf(move *rules.Move) (*rules.Set, error) {
 func routesOf(source string, targets []string) iter.Seq2[route, string] {
 	shared := strings.Count(source, "/")
 	for _, target := range targets {
-		shared = min(shared, port.SharedSuffix(source, target))
+		shared = min(shared, text.SharedSuffix(source, target))
 	}
 	// prefix cuts n elements off a path, and makes a hole of the element dir.
 	prefix := func(name string, n int, dir, hole string) string {

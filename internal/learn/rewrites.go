@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"backport/internal/lang"
 	"backport/internal/replay"
-	"backport/internal/text"
 	"backport/rules"
 )
 
@@ -82,7 +82,7 @@ func (u *usage) common(w wording, name, why string) rules.Common {
 
 // example sets text in a wording's scope, in the language of its rule.
 func (u *usage) example(w wording, s string) string {
-	return example(s, w.in, text.LanguageOf("example."+u.extensions[w][0]))
+	return example(s, w.in, lang.Of("example."+u.extensions[w][0]))
 }
 
 func (w wording) pattern() rules.Pattern {

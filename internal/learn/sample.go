@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"backport/internal/note"
 	"backport/internal/port"
 	"backport/internal/replay"
+	"backport/internal/text"
 	"backport/internal/tree"
 	"backport/patch"
 	"backport/rules"
@@ -65,7 +67,7 @@ func newSample(name string, stage *replay.Stage, backport *patch.Patch) *sample 
 
 // isEasyToFind reports whether the engine needs no move to find a file's place.
 func (f fileSample) isEasyToFind() bool {
-	return len(f.targets) == 1 && (f.targets[0] == f.source || !f.isNew && port.SharedSuffix(f.source, f.targets[0]) > 2)
+	return len(f.targets) == 1 && (f.targets[0] == f.source || !f.isNew && text.SharedSuffix(f.source, f.targets[0]) > 2)
 }
 
 // A state is the result of a sample's replay.
@@ -114,11 +116,11 @@ func (s *sample) replay(set *rules.Set) (state, error) {
 		p := &now.places[at]
 		p.warned = p.warned || len(r.Warnings) > 0
 		p.rejected = p.rejected || r.Outcome == port.Rejected
-		p.doubtful = p.doubtful || slices.ContainsFunc(r.Warnings, func(n port.Note) bool { return n.Kind == port.KindLocation })
-		for _, note := range slices.Concat(r.Notes, r.Warnings) {
-			if note.Kind == port.KindRewrite {
-				p.rewritten = append(p.rewritten, spaced(note.Wants))
-				if p.wrong && s.stage.Contradicts(r.Path, note) {
+		p.doubtful = p.doubtful || slices.ContainsFunc(r.Warnings, func(n port.Note) bool { return n.Kind == note.Location })
+		for _, n := range slices.Concat(r.Notes, r.Warnings) {
+			if n.Kind == note.Rewrite {
+				p.rewritten = append(p.rewritten, spaced(n.Wants))
+				if p.wrong && s.stage.Contradicts(r.Path, n) {
 					now.misses++
 				}
 			}

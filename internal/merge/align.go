@@ -1,11 +1,14 @@
 package merge
 
-import "backport/internal/text"
+import (
+	"backport/internal/lang"
+	"backport/internal/text"
+)
 
 // An alignment pairs upstream's lines with the target's, in order. Paired
 // lines are equal but for spacing, or alike.
 type alignment struct {
-	base  *document
+	base  *lang.File
 	pairs []int // for each line of base, the target's line or unpaired
 }
 
@@ -16,6 +19,10 @@ const (
 	gapCost     = 15
 	gapLineCost = 3
 )
+
+// alikeDivisor scales the square of a likeness so that a line which is only
+// alike is worth at most three quarters of an equal one.
+const alikeDivisor = 13000
 
 // maxCells bounds the table of one weighted alignment. Larger stretches are
 // aligned on equal lines alone.
@@ -38,7 +45,7 @@ func (m *merger) align(a alignment, span, window text.Span) int {
 	ends, open := make([]link, rows*columns), make([]link, rows*columns)
 	best := link{0, -1}
 	for i := range rows {
-		weight := m.target.weight(a.base.key(span.Start + i))
+		weight := m.weight(a.base.Key(span.Start + i))
 		for j := range columns {
 			cell, gap := i*columns+j, link{0, -1}
 			if gain := m.gain(a.base, span.Start+i, window.Start+j, weight); gain > 0 {
@@ -72,13 +79,13 @@ func (m *merger) align(a alignment, span, window text.Span) int {
 }
 
 // gain returns what it is worth to pair base's line i with the target's line j.
-func (m *merger) gain(base *document, i, j, weight int) int {
-	if base.key(i) == m.target.key(j) {
+func (m *merger) gain(base *lang.File, i, j, weight int) int {
+	if base.Key(i) == m.target.Key(j) {
 		return weight
 	}
-	if weight >= commonWeight && base.mayBeAlike(i, m.target, j) {
-		if percent := likeness(base.bag(i), m.target.bag(j)); percent >= alike {
-			return weight * percent * percent / 13000
+	if weight >= commonWeight && base.Bag(i).MayBeAlike(m.target.Bag(j)) {
+		if percent := base.Bag(i).Likeness(m.target.Bag(j)); percent >= lang.Alike {
+			return weight * percent * percent / alikeDivisor
 		}
 	}
 	return 0
@@ -86,11 +93,11 @@ func (m *merger) gain(base *document, i, j, weight int) int {
 
 // alignEqual is align for long stretches: a plain diff.
 func (m *merger) alignEqual(a alignment, span, window text.Span) (score int) {
-	keys := a.base.keysOf(span)
-	for i, j := range text.Pairs(text.Diff(keys, m.target.keysOf(window)), len(keys)) {
+	keys := a.base.Keys(span)
+	for i, j := range text.Pairs(text.Diff(keys, m.target.Keys(window)), len(keys)) {
 		if a.pairs[span.Start+i] = unpaired; j >= 0 {
 			a.pairs[span.Start+i] = window.Start + j
-			score += m.target.weight(keys[i])
+			score += m.weight(keys[i])
 		}
 	}
 	return score
@@ -99,14 +106,14 @@ func (m *merger) alignEqual(a alignment, span, window text.Span) (score int) {
 // alignWhole aligns upstream's whole old file with the target. Rare equal
 // lines anchor it, and the stretches between them are aligned by weight.
 func (m *merger) alignWhole() *alignment {
-	base := newDocument(m.Language, text.Lines(m.File.Whole.Old))
-	a := alignment{base, make([]int, base.len())}
-	m.alignEqual(a, base.all(), m.target.all())
+	base := m.Upstream
+	a := alignment{base, make([]int, base.Len())}
+	m.alignEqual(a, base.All(), m.target.All())
 	from, to := 0, 0
-	for i := 0; i <= base.len(); i++ {
-		j := m.target.len()
-		if i < base.len() {
-			if j = a.pairs[i]; j == unpaired || m.target.weight(base.key(i)) < rareWeight {
+	for i := 0; i <= base.Len(); i++ {
+		j := m.target.Len()
+		if i < base.Len() {
+			if j = a.pairs[i]; j == unpaired || m.weight(base.Key(i)) < rareWeight {
 				continue
 			}
 		}
@@ -122,11 +129,11 @@ func (m *merger) alignWhole() *alignment {
 // alignBetween aligns a stretch whose ends are known. Lines that continue the
 // run of equal lines at either end are paired first, however little they say.
 func (m *merger) alignBetween(a alignment, span, window text.Span) {
-	for ; span.Len() > 0 && window.Len() > 0 && a.base.key(span.Start) == m.target.key(window.Start); span.Start++ {
+	for ; span.Len() > 0 && window.Len() > 0 && a.base.Key(span.Start) == m.target.Key(window.Start); span.Start++ {
 		a.pairs[span.Start] = window.Start
 		window.Start++
 	}
-	for ; span.Len() > 0 && window.Len() > 0 && a.base.key(span.End-1) == m.target.key(window.End-1); span.End-- {
+	for ; span.Len() > 0 && window.Len() > 0 && a.base.Key(span.End-1) == m.target.Key(window.End-1); span.End-- {
 		window.End--
 		a.pairs[span.End-1] = window.End
 	}
@@ -177,5 +184,5 @@ func (a alignment) extent(span text.Span) (extent text.Span, ok bool) {
 // spacing at most.
 func (m *merger) equal(a alignment, i int) bool {
 	j := a.pairs[i]
-	return j != unpaired && (a.base.lines[i] == m.target.lines[j] || a.base.key(i) == m.target.key(j))
+	return j != unpaired && (a.base.Lines[i] == m.target.Lines[j] || a.base.Key(i) == m.target.Key(j))
 }

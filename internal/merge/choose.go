@@ -66,16 +66,16 @@ func (m *merger) distanceFor(i int, sites []*site) func(*site) int {
 	for _, step := range []int{-1, 1} {
 		for n := i + step; n >= 0 && n < len(sites) && abs(n-i) <= maxPlaces; n += step {
 			if s := sites[n]; s != nil && s.rival == unpaired {
-				expected = append(expected, m.hunks[i].OldIndex()+m.shiftAt(n, s, step < 0))
+				expected = append(expected, m.Hunks[i].OldIndex()+m.shiftAt(n, s, step < 0))
 				break
 			}
 		}
 	}
 	if len(expected) == 0 || i == 0 {
-		expected = append(expected, m.hunks[i].OldIndex())
+		expected = append(expected, m.Hunks[i].OldIndex())
 	}
 	return func(s *site) int {
-		least := m.target.len()
+		least := m.target.Len()
 		for _, line := range expected {
 			least = min(least, abs(s.start()-line))
 		}
@@ -89,10 +89,10 @@ func clearlyNearer(near, far int) bool { return far > 4*near+8 }
 // shiftAt returns how far the target's lines lie from upstream's old ones just
 // after hunk n, or just before it.
 func (m *merger) shiftAt(n int, s *site, after bool) int {
-	h := m.hunks[n]
+	h := m.Hunks[n]
 	shift := s.start() - h.OldIndex()
 	if after && s.present {
-		shift += h.new.len() - h.old.len()
+		shift += h.After.Len() - h.Before.Len()
 	}
 	return shift
 }
@@ -111,7 +111,7 @@ func (s *site) start() int {
 // place hunks in their order that includes it.
 func (m *merger) totalsInOrder(choices [][]*site) map[*site]int {
 	totals := map[*site]int{}
-	lines := m.target.len() + 1
+	lines := m.target.Len() + 1
 	sweep := func(hunks func(yield func(int, []*site) bool), position func(*site) int) {
 		best := make(prefixMax, lines+1)
 		for _, options := range hunks {

@@ -3,6 +3,8 @@ package merge
 import (
 	"slices"
 
+	"backport/internal/change"
+	"backport/internal/note"
 	"backport/internal/text"
 )
 
@@ -10,7 +12,7 @@ import (
 // beside what the target has in its place.
 type clash struct {
 	*merger
-	hunk    *hunk
+	hunk    *change.Hunk
 	site    *site       // nil if the hunk has no place
 	changes []text.Edit // in the hunk's lines
 	span    text.Span   // in the site's lines: the changes, and unpaired context next to them
@@ -21,18 +23,18 @@ type clash struct {
 }
 
 // clashes cuts a hunk at its paired lines.
-func (m *merger) clashes(h *hunk, s *site) []*clash {
+func (m *merger) clashes(h *change.Hunk, s *site) []*clash {
 	var all []*clash
-	for _, change := range h.changes {
-		c := &clash{merger: m, hunk: h, site: s, changes: []text.Edit{change}}
+	for _, edit := range h.Changes {
+		c := &clash{merger: m, hunk: h, site: s, changes: []text.Edit{edit}}
 		if s != nil {
-			c.span = text.Span{Start: s.lead + change.Old.Start, End: s.lead + change.Old.End}
+			c.span = text.Span{Start: s.lead + edit.Old.Start, End: s.lead + edit.Old.End}
 			for c.span.Start > 0 && s.pairs[c.span.Start-1] == unpaired {
 				c.span.Start--
 			}
 			if n := len(all); n > 0 && c.span.Start <= all[n-1].span.End {
 				c.span.Start, c.changes = all[n-1].span.Start, all[n-1].changes
-				c.changes = append(c.changes, change)
+				c.changes = append(c.changes, edit)
 				all = all[:n-1]
 			}
 			for c.span.End < len(s.pairs) && s.pairs[c.span.End] == unpaired {
@@ -56,7 +58,7 @@ func (c *clash) bound() {
 	switch {
 	case c.span.Start > 0:
 		c.at.Start = pairs[c.span.Start-1] + 1
-	case c.hunk.opensFile() && c.site.extent.Start <= slack:
+	case c.hunk.OpensFile() && c.site.extent.Start <= slack:
 		c.at.Start = 0
 	default:
 		c.openStart = true
@@ -64,8 +66,8 @@ func (c *clash) bound() {
 	switch {
 	case c.span.End < len(pairs):
 		c.at.End = pairs[c.span.End]
-	case c.hunk.closesFile() && c.target.len()-c.site.extent.End <= slack:
-		c.at.End = c.target.len()
+	case c.hunk.ClosesFile() && c.target.Len()-c.site.extent.End <= slack:
+		c.at.End = c.target.Len()
 	default:
 		c.openEnd = true
 	}
@@ -77,7 +79,7 @@ func (c *clash) bound() {
 }
 
 // core returns the stretch of the hunk from the clash's first change to its last.
-func (c *clash) core() text.Edit { return join(c.changes[0], c.changes[len(c.changes)-1]) }
+func (c *clash) core() text.Edit { return change.Join(c.changes[0], c.changes[len(c.changes)-1]) }
 
 // coreSpan returns the core in the site's lines.
 func (c *clash) coreSpan() text.Span {
@@ -86,24 +88,24 @@ func (c *clash) coreSpan() text.Span {
 }
 
 // base, ours and theirs return the three versions of the clash.
-func (c *clash) base() []string { return c.site.base.slice(c.span) }
-func (c *clash) ours() []string { return c.target.slice(c.at) }
+func (c *clash) base() []string { return c.site.base.Slice(c.span) }
+func (c *clash) ours() []string { return c.target.Slice(c.at) }
 func (c *clash) theirs() []string {
-	lines, core := c.site.base.lines, c.coreSpan()
-	return slices.Concat(lines[c.span.Start:core.Start], c.hunk.new.slice(c.core().New), lines[core.End:c.span.End])
+	lines, core := c.site.base.Lines, c.coreSpan()
+	return slices.Concat(lines[c.span.Start:core.Start], c.hunk.After.Slice(c.core().New), lines[core.End:c.span.End])
 }
 
 // removed and added return the lines of the changes alone.
 func (c *clash) removed() (lines []string) {
-	for _, change := range c.changes {
-		lines = append(lines, c.hunk.old.slice(change.Old)...)
+	for _, edit := range c.changes {
+		lines = append(lines, c.hunk.Before.Slice(edit.Old)...)
 	}
 	return lines
 }
 
 func (c *clash) added() (lines []string) {
-	for _, change := range c.changes {
-		lines = append(lines, c.hunk.new.slice(change.New)...)
+	for _, edit := range c.changes {
+		lines = append(lines, c.hunk.After.Slice(edit.New)...)
 	}
 	return lines
 }
@@ -163,8 +165,8 @@ func (c *clash) unbroken() (text.Span, bool) {
 		return text.Span{}, false
 	}
 	head, tail := text.Span{Start: c.at.Start, End: c.at.Start + core.Len()}, text.Span{Start: c.at.End - core.Len(), End: c.at.End}
-	keys := c.site.base.keysOf(core)
-	atHead, atTail := slices.Equal(keys, c.target.keysOf(head)), slices.Equal(keys, c.target.keysOf(tail))
+	keys := c.site.base.Keys(core)
+	atHead, atTail := slices.Equal(keys, c.target.Keys(head)), slices.Equal(keys, c.target.Keys(tail))
 	if atHead {
 		return head, !atTail
 	}
@@ -175,25 +177,25 @@ func (c *clash) unbroken() (text.Span, bool) {
 // target needs no change.
 type resolution struct {
 	splices  []Splice
-	notes    []Note
+	notes    []note.Note
+	loose    bool // it found its own lines
 	unlisted bool // nothing changes because the target lacks the entries
 }
 
-// replace resolves the clash by putting upstream's lines at a place, spelled
-// and indented as the target would.
-func (c *clash) replace(at text.Span, lines []string, notes ...Note) *resolution {
+// replace resolves the clash by putting upstream's lines at a place, indented
+// as the target would.
+func (c *clash) replace(at text.Span, lines []string, notes ...note.Note) *resolution {
 	lines, indented := c.reindent(lines)
-	lines, renamed := c.rename(lines)
-	return c.write(at, lines, slices.Concat(notes, indented, renamed)...)
+	return c.write(at, lines, slices.Concat(notes, indented)...)
 }
 
 // write resolves the clash by putting lines at a place as they are.
-func (c *clash) write(at text.Span, lines []string, notes ...Note) *resolution {
+func (c *clash) write(at text.Span, lines []string, notes ...note.Note) *resolution {
 	r := &resolution{notes: notes}
 	for i := range r.notes {
 		r.notes[i].Line = at.Start
 	}
-	if lines = c.withEndings(at, lines); !slices.Equal(lines, c.target.slice(at)) {
+	if lines = c.withEndings(at, lines); !slices.Equal(lines, c.target.Slice(at)) {
 		r.splices = []Splice{{at, lines}}
 	}
 	return r
@@ -202,5 +204,3 @@ func (c *clash) write(at text.Span, lines []string, notes ...Note) *resolution {
 func (r *resolution) add(other *resolution) {
 	r.splices, r.notes = append(r.splices, other.splices...), append(r.notes, other.notes...)
 }
-
-func oneLine(line int) text.Span { return text.Span{Start: line, End: line + 1} }

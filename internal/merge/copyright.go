@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"backport/internal/lang"
+	"backport/internal/note"
 	"backport/internal/text"
 )
 
@@ -13,62 +15,66 @@ const noticeReach = 200
 // mergeCopyright brings the years of the target's notices up to upstream's,
 // and adds new holders' notices after them.
 func mergeCopyright(c *clash) *resolution {
-	removed, allRemoved := notices(c.removed())
-	added, allAdded := notices(c.added())
-	if !allRemoved || !allAdded || len(added) == 0 || c.untouched() && (len(removed) > 0 || c.findNotice(added[0]) == unpaired) {
+	var removed, added []lang.Copyright
+	for _, edit := range c.changes {
+		if !readNotices(c.hunk.Before, edit.Old, &removed) || !readNotices(c.hunk.After, edit.New, &added) {
+			return nil
+		}
+	}
+	if len(added) == 0 || c.untouched() && (len(removed) > 0 || c.findNotice(added[0]) == unpaired) {
 		return nil
 	}
 	for _, old := range removed {
-		sameWords := func(n text.Copyright) bool {
+		sameWords := func(n lang.Copyright) bool {
 			return sameTrimmed(n.Before, old.Before) && sameTrimmed(n.After, old.After)
 		}
 		if !slices.ContainsFunc(added, sameWords) {
 			return nil // more than years change
 		}
 	}
-	r, previous := &resolution{}, c.findNotice(text.Copyright{})
+	r, previous := &resolution{}, c.findNotice(lang.Copyright{})
 	for _, notice := range added {
 		line := c.findNotice(notice)
-		known := slices.ContainsFunc(removed, func(n text.Copyright) bool { return n.Holder() == notice.Holder() })
-		note := Note{Kind: KindCopyright, Text: "copyright years merged"}
+		known := slices.ContainsFunc(removed, func(old lang.Copyright) bool { return old.Holder() == notice.Holder() })
+		n := note.Note{Kind: note.Copyright, Text: "copyright years merged"}
 		switch {
 		case line != unpaired:
-			ours, _ := text.ParseCopyright(c.target.lines[line])
-			r.add(c.write(oneLine(line), []string{extendYears(ours, notice).String()}, note))
+			ours, _ := lang.ParseCopyright(c.target.Lines[line])
+			r.add(c.write(text.One(line), []string{extendYears(ours, notice).String()}, n))
 			previous = max(previous, line)
 		case known:
-			note.Text = "the target has no notice of this holder to update"
-			r.notes = append(r.notes, note)
+			n.Text = "the target has no notice of this holder to update"
+			r.notes = append(r.notes, n)
 		case previous == unpaired:
 			return nil
 		default:
-			note.Text = "copyright notice added after the target's"
-			r.add(c.write(text.Point(previous+1), []string{notice.String()}, note))
+			n.Text = "copyright notice added after the target's"
+			r.add(c.write(text.Point(previous+1), []string{notice.String()}, n))
 		}
 	}
 	return r
 }
 
-// notices parses lines, and reports whether every one is a notice.
-func notices(lines []string) ([]text.Copyright, bool) {
-	parsed := make([]text.Copyright, len(lines))
-	for i, line := range lines {
-		var ok bool
-		if parsed[i], ok = text.ParseCopyright(line); !ok {
-			return nil, false
+// readNotices appends the notices on some lines, and reports whether every line is one.
+func readNotices(f *lang.File, lines text.Span, notices *[]lang.Copyright) bool {
+	for i := lines.Start; i < lines.End; i++ {
+		notice, ok := f.Notice(i)
+		if !ok {
+			return false
 		}
+		*notices = append(*notices, notice)
 	}
-	return parsed, true
+	return true
 }
 
 // findNotice returns the target's line with the same holder's notice: the one
 // at the clash, or else the first. For the zero notice it returns the last
 // line of the first run of notices.
-func (c *clash) findNotice(wanted text.Copyright) int {
-	for _, span := range []text.Span{c.at, {End: min(c.target.len(), noticeReach)}} {
+func (c *clash) findNotice(wanted lang.Copyright) int {
+	for _, span := range []text.Span{c.at, {End: min(c.target.Len(), noticeReach)}} {
 		found := unpaired
 		for i := span.Start; i < span.End; i++ {
-			notice, ok := text.ParseCopyright(c.target.lines[i])
+			notice, ok := c.target.Notice(i)
 			switch {
 			case ok && wanted.Years == nil:
 				found = i
@@ -92,7 +98,7 @@ func sameHolder(a, b string) bool {
 
 // extendYears makes ours end no earlier than theirs. It keeps the first year,
 // and the style: a span, as "2001, 2019" or "2001-2019", or a list.
-func extendYears(ours, theirs text.Copyright) text.Copyright {
+func extendYears(ours, theirs lang.Copyright) lang.Copyright {
 	n := len(ours.Years)
 	switch {
 	case ours.Latest() >= theirs.Latest():

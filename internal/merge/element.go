@@ -4,17 +4,19 @@ import (
 	"slices"
 	"strings"
 
+	"backport/internal/lang"
+	"backport/internal/note"
 	"backport/internal/text"
 )
 
 // An element is a tag at the start of a line, with the more deeply indented
 // lines after it and its end tag.
 type element struct {
-	*document
+	*lang.File
 	text.Span
 }
 
-func (e element) opening() string { return e.key(e.Start) }
+func (e element) opening() string { return e.Key(e.Start) }
 
 // identity is what makes an element the same on both sides: its attributes, or
 // if it has none, its text.
@@ -25,48 +27,48 @@ func (e element) identity() string {
 	return e.text()
 }
 
-func (e element) text() string { return strings.Join(e.keysOf(e.Span), " ") }
+func (e element) text() string { return strings.Join(e.Keys(e.Span), " ") }
 
 // copies counts the children that have the same text as other.
 func (e element) copies(other element) int {
 	wanted := other.text()
-	return len(slices.DeleteFunc(e.children(), func(child element) bool { return child.Len() != other.Len() || child.text() != wanted }))
+	return len(slices.DeleteFunc(e.children(), func(child element) bool { return child.Span.Len() != other.Span.Len() || child.text() != wanted }))
 }
 
-func (e element) isBlock() bool { return e.Len() > 1 && strings.HasPrefix(e.key(e.End-1), "</") }
+func (e element) isBlock() bool { return e.Span.Len() > 1 && strings.HasPrefix(e.Key(e.End-1), "</") }
 
 func (e element) inside() element {
-	return element{e.document, text.Span{Start: e.Start + 1, End: e.End - 1}}
+	return element{e.File, text.Span{Start: e.Start + 1, End: e.End - 1}}
 }
 
 // mentions reports whether some line of e is this one, however it is spaced.
 func (e element) mentions(line string) bool {
 	tight := func(s string) string { return strings.ReplaceAll(s, " ", "") }
-	return slices.ContainsFunc(e.keysOf(e.Span), func(key string) bool { return tight(key) == tight(line) })
+	return slices.ContainsFunc(e.Keys(e.Span), func(key string) bool { return tight(key) == tight(line) })
 }
 
 // children returns the elements at the top level of a stretch.
 func (e element) children() []element {
 	var found []element
 	for i := e.Start; i < e.End; i++ {
-		if !strings.HasPrefix(e.key(i), "<") || strings.HasPrefix(e.key(i), "</") {
+		if !strings.HasPrefix(e.Key(i), "<") || strings.HasPrefix(e.Key(i), "</") {
 			continue
 		}
-		if start := i; strings.HasPrefix(e.key(i), "<!--") {
-			for i+1 < e.End && !strings.Contains(e.key(i), "-->") {
+		if start := i; strings.HasPrefix(e.Key(i), "<!--") {
+			for i+1 < e.End && !strings.Contains(e.Key(i), "-->") {
 				i++
 			}
-			found = append(found, element{e.document, text.Span{Start: start, End: i + 1}})
+			found = append(found, element{e.File, text.Span{Start: start, End: i + 1}})
 			continue
 		}
-		indent, end := len(text.Indent(e.lines[i])), i+1
-		for end < e.End && (e.key(end) == "" || len(text.Indent(e.lines[end])) > indent) {
+		indent, end := len(text.Indent(e.Lines[i])), i+1
+		for end < e.End && (e.Key(end) == "" || len(text.Indent(e.Lines[end])) > indent) {
 			end++
 		}
-		if end < e.End && strings.HasPrefix(e.key(end), "</") && len(text.Indent(e.lines[end])) == indent {
-			found, i = append(found, element{e.document, text.Span{Start: i, End: end + 1}}), end
+		if end < e.End && strings.HasPrefix(e.Key(end), "</") && len(text.Indent(e.Lines[end])) == indent {
+			found, i = append(found, element{e.File, text.Span{Start: i, End: end + 1}}), end
 		} else {
-			found = append(found, element{e.document, oneLine(i)})
+			found = append(found, element{e.File, text.One(i)})
 		}
 	}
 	return found
@@ -76,16 +78,16 @@ func (e element) children() []element {
 // their parent, and makes the parents that it lacks. Runs of end tags look the
 // same everywhere, so in such files context alone often misleads.
 func mergeElements(c *clash) *resolution {
-	if c.Language != text.Markup || c.whole == nil || len(c.changes) > 1 || len(c.removed()) > 0 {
+	if !c.Language.Elements || c.whole == nil || len(c.changes) > 1 || len(c.removed()) > 0 {
 		return nil
 	}
-	fresh := newDocument(c.Language, c.added())
-	added := element{fresh, fresh.all()}
+	fresh := c.Language.Fragment(c.added())
+	added := element{fresh, fresh.All()}
 	if elements := added.children(); len(elements) == 0 || elements[0].Start > 0 || elements[len(elements)-1].End < added.End {
 		return nil
 	}
 	line := c.hunk.OldIndex() + c.core().Old.Start
-	theirs, ours := element{c.whole.base, c.whole.base.all()}, element{c.target, c.target.all()}
+	theirs, ours := element{c.whole.base, c.whole.base.All()}, element{c.target, c.target.All()}
 	var lines []string
 	for {
 		siblings := theirs.children()
@@ -97,30 +99,30 @@ func mergeElements(c *clash) *resolution {
 			theirs, ours = siblings[at].inside(), match.inside()
 			continue
 		}
-		if ours.Span == c.target.all() || !strings.Contains(siblings[at].opening(), `="`) || ours.mentions(siblings[at].opening()) {
+		if ours.Span == c.target.All() || !strings.Contains(siblings[at].opening(), `="`) || ours.mentions(siblings[at].opening()) {
 			return nil // nothing says that the parent is missing
 		}
-		lines, line = wrap(siblings[at], line, added.lines), siblings[at].Start
+		lines, line = wrap(siblings[at], line, added.Lines), siblings[at].Start
 		break
 	}
 	if lines == nil {
 		added, ours = unwrap(added, ours)
-		lines = added.slice(added.Span)
+		lines = added.Slice(added.Span)
 	}
 	place, present := placeAmong(theirs, line, added, ours)
 	if present {
 		return &resolution{}
 	}
-	if len(lines) == fresh.len() && c.site != nil && ours.Start <= c.at.Start && c.at.End <= ours.End && (c.untouched() || c.at == text.Point(place)) {
+	if len(lines) == fresh.Len() && c.site != nil && ours.Start <= c.at.Start && c.at.End <= ours.End && (c.untouched() || c.at == text.Point(place)) {
 		return nil // the context agrees
 	}
-	note := Note{Kind: KindElement, Text: "the context differs, so the element is placed by its parents and siblings"}
-	if len(lines) > fresh.len() {
-		note.Text, note.Look = "the target lacks the element's parents, so they are added with it", true
+	n := note.Note{Kind: note.Element, Text: "the context differs, so the element is placed by its parents and siblings"}
+	if len(lines) > fresh.Len() {
+		n.Text, n.Look = "the target lacks the element's parents, so they are added with it", true
 	} else if !isBetweenKnown(theirs, line, ours, place) {
-		note.Text, note.Look = "the element goes under the same parents as upstream, but among other siblings", true
+		n.Text, n.Look = "the element goes under the same parents as upstream, but among other siblings", true
 	}
-	return c.write(text.Point(place), lines, note)
+	return c.write(text.Point(place), lines, n)
 }
 
 // isBetweenKnown reports whether a place has upstream's own neighbour on one
@@ -145,17 +147,17 @@ func isBetweenKnown(theirs element, line int, ours element, place int) bool {
 // of the same rank among those that open alike and that the other side lacks.
 func counterpart(siblings []element, at int, ours element) (element, bool) {
 	wanted := siblings[at]
-	exact := len(ours.find(wanted.opening())) > 0
-	peers := func(elements []element, other *document) []element {
+	exact := len(ours.Find(wanted.opening())) > 0
+	peers := func(elements []element, other *lang.File) []element {
 		return slices.DeleteFunc(slices.Clone(elements), func(e element) bool {
 			if !e.isBlock() || exact {
 				return !e.isBlock() || e.opening() != wanted.opening()
 			}
-			return len(other.find(e.opening())) > 0 || likeness(wanted.bag(wanted.Start), e.bag(e.Start)) < alike
+			return len(other.Find(e.opening())) > 0 || wanted.Bag(wanted.Start).Likeness(e.Bag(e.Start)) < lang.Alike
 		})
 	}
-	candidates, rank := peers(ours.children(), wanted.document), len(peers(siblings[:at], ours.document))
-	if rank >= len(candidates) || exact && len(candidates) != len(peers(siblings, ours.document)) {
+	candidates, rank := peers(ours.children(), wanted.File), len(peers(siblings[:at], ours.File))
+	if rank >= len(candidates) || exact && len(candidates) != len(peers(siblings, ours.File)) {
 		return element{}, false
 	}
 	return candidates[rank], true
@@ -168,7 +170,7 @@ func wrap(parent element, line int, lines []string) []string {
 			lines = wrap(child, line, lines)
 		}
 	}
-	return slices.Concat(parent.lines[parent.Start:parent.Start+1], lines, parent.lines[parent.End-1:parent.End])
+	return slices.Concat(parent.Lines[parent.Start:parent.Start+1], lines, parent.Lines[parent.End-1:parent.End])
 }
 
 // unwrap leaves out the added parents that the target has already.
@@ -205,10 +207,10 @@ func placeAmong(theirs element, line int, added, ours element) (place int, prese
 		return ours.Start, false
 	}
 	for distance := range siblings {
-		if before := next - 1 - distance; before >= 0 && has[siblings[before].identity()].document != nil && next < len(siblings) {
+		if before := next - 1 - distance; before >= 0 && has[siblings[before].identity()].File != nil && next < len(siblings) {
 			return has[siblings[before].identity()].End, false
 		}
-		if after := next + distance; after < len(siblings) && has[siblings[after].identity()].document != nil {
+		if after := next + distance; after < len(siblings) && has[siblings[after].identity()].File != nil {
 			return has[siblings[after].identity()].Start, false
 		}
 	}

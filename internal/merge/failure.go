@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"backport/internal/change"
 	"backport/internal/text"
 )
 
@@ -32,25 +33,25 @@ func (m *merger) fail(c *clash, s *site) Result {
 		state, reason = Absent, "the lines that it changes are not here"
 	case len(filled(narrow.ours())) == 0:
 		reason = "the lines that it changes are not here"
-	case narrow.untouched() && m.Language.IndentMatters():
+	case narrow.untouched() && m.Language.IndentMatters:
 		reason = "the indentation differs, and here it carries meaning"
 	case len(c.removed()) == 1:
 		reason = "both sides changed this line"
 	}
 	result := m.failure(h, s, state, reason)
-	result.Line, result.Failure.Wants, result.Failure.Has = narrow.at.Start, h.diffLines(c.changes), narrow.ours()
+	result.Line, result.Failure.Wants, result.Failure.Has = narrow.at.Start, h.DiffLines(c.changes), narrow.ours()
 	if narrow.at.Len() == 0 { // show what stands there instead
-		result.Failure.Has = m.target.lines[narrow.at.Start:min(narrow.at.Start+3, m.target.len())]
+		result.Failure.Has = m.target.Lines[narrow.at.Start:min(narrow.at.Start+3, m.target.Len())]
 	}
 	return result
 }
 
 // lacks reports whether the target has hardly any of the telling lines that the hunk
 // removes or, if it removes none, that surround its insertions.
-func (m *merger) lacks(h *hunk) bool {
+func (m *merger) lacks(h *change.Hunk) bool {
 	var removed, context []string
-	for i := range h.old.len() {
-		if key := h.old.key(i); text.IsTelling(key) && h.removes(i) {
+	for i := range h.Before.Len() {
+		if key := h.Before.Key(i); text.IsTelling(key) && h.Removes(i) {
 			removed = append(removed, key)
 		} else if text.IsTelling(key) {
 			context = append(context, key)
@@ -60,23 +61,23 @@ func (m *merger) lacks(h *hunk) bool {
 		removed = context
 	}
 	found := slices.DeleteFunc(slices.Clone(removed), func(key string) bool {
-		return !slices.ContainsFunc(m.target.find(key), func(line int) bool { return !m.isOthers(h, line) })
+		return !slices.ContainsFunc(m.target.Find(key), func(line int) bool { return !m.isOthers(h, line) })
 	})
 	return 3*len(found) <= len(removed)
 }
 
 // failure fails the whole hunk, at its site if it has one.
-func (m *merger) failure(h *hunk, s *site, state State, reason string) Result {
-	core := h.core()
-	f := &Failure{Reason: reason, Wants: h.diffLines(h.changes), Old: h.old.slice(core.Old), New: h.new.slice(core.New)}
+func (m *merger) failure(h *change.Hunk, s *site, state State, reason string) Result {
+	core := h.Core()
+	f := &Failure{Reason: reason, Wants: h.DiffLines(h.Changes), Old: h.Before.Slice(core.Old), New: h.After.Slice(core.New)}
 	if s == nil || s.present {
-		f.Block, f.Placeless = text.Point(min(h.OldIndex()+core.Old.Start, m.target.len())), true
+		f.Block, f.Placeless = text.Point(min(h.OldIndex()+core.Old.Start, m.target.Len())), true
 		return Result{State: state, Line: f.Block.Start, Failure: f}
 	}
 	clashes := m.clashes(h, s)
 	all := *clashes[0]
 	last := clashes[len(clashes)-1]
-	all.changes, all.span.End, all.at.End = h.changes, last.span.End, last.at.End
+	all.changes, all.span.End, all.at.End = h.Changes, last.span.End, last.at.End
 	narrow := all.narrowed()
 	f.Block, f.Old, f.New, f.Has = narrow.at, narrow.base(), narrow.theirs(), narrow.ours()
 	return Result{State: state, Line: f.Block.Start, Failure: f}

@@ -4,19 +4,20 @@ import (
 	"slices"
 	"strings"
 
+	"backport/internal/lang"
+	"backport/internal/note"
 	"backport/internal/text"
 )
 
 // An importEdit is what all the hunks of a file do to its imports.
 type importEdit struct {
-	has            []string // what each line of the target imports unconditionally, or ""
+	has            []string         // what each line of the target imports unconditionally, or ""
+	lines          map[string][]int // the same, by what is imported
+	runs           []text.Span      // for each line of has, the run of imports that it is in
+	shelves        map[text.Span]lang.Shelf
+	wildcards      int
 	removed, added map[string]bool
 	drifted        bool // some change to them cannot go in as it is
-}
-
-// moves reports whether the patch only moves or respaces one of the target's imports.
-func (e *importEdit) moves(name string) bool {
-	return e.removed[name] && e.added[name] && slices.Contains(e.has, name)
 }
 
 // importEdit returns the file's, working it out on first use.
@@ -24,14 +25,28 @@ func (m *merger) importEdit() *importEdit {
 	if m.imported != nil {
 		return m.imported
 	}
-	e := &importEdit{has: text.Imports(m.Language, m.target.lines), removed: map[string]bool{}, added: map[string]bool{}}
-	for i, h := range m.hunks {
+	e := &importEdit{
+		has: m.target.Imports(), lines: map[string][]int{}, runs: make([]text.Span, m.target.Len()),
+		shelves: map[text.Span]lang.Shelf{}, removed: map[string]bool{}, added: map[string]bool{},
+	}
+	for line, name := range e.has {
+		if name == "" {
+			continue
+		}
+		if e.lines[name] = append(e.lines[name], line); strings.HasSuffix(name, "*") {
+			e.wildcards++
+		}
+		if e.runs[line] = e.runs[max(line-1, 0)]; !e.runs[line].Contains(line) {
+			e.runs[line] = runAround(e.has, line)
+		}
+	}
+	for i, h := range m.Hunks {
 		for _, c := range m.clashes(h, m.sites[i].usable()) {
-			for side, set := range []map[string]bool{e.removed, e.added} {
-				lines, _ := m.rename([][]string{c.removed(), c.added()}[side])
-				for _, name := range filled(m.imports(lines)) {
-					set[name], e.drifted = true, e.drifted || !c.untouched()
-				}
+			for _, name := range filled(m.imports(c.removed())) {
+				e.removed[name], e.drifted = true, e.drifted || !c.untouched()
+			}
+			for _, name := range filled(m.imports(c.added())) {
+				e.added[name], e.drifted = true, e.drifted || !c.untouched()
 			}
 		}
 	}
@@ -39,51 +54,51 @@ func (m *merger) importEdit() *importEdit {
 	return e
 }
 
+// moves reports whether the patch only moves or respaces one of the target's imports.
+func (e *importEdit) moves(name string) bool {
+	return e.removed[name] && e.added[name] && e.lines[name] != nil
+}
+
+// place returns where name sorts among a run of the target's lines, or -1.
+func (e *importEdit) place(among text.Span, name string) int {
+	if _, made := e.shelves[among]; !made {
+		e.shelves[among] = lang.NewShelf(e.has, among)
+	}
+	return e.shelves[among].Place(name)
+}
+
 // mergeImports merges a change of nothing but imports or includes as a set,
 // in the target's own order. An import that the patch only moves stays put.
 func mergeImports(c *clash) *resolution {
-	removedLines, _ := c.rename(filled(c.removed()))
-	addedLines, renamed := c.rename(filled(c.added()))
+	removedLines, addedLines := filled(c.removed()), filled(c.added())
 	removed, added := c.imports(removedLines), c.imports(addedLines)
-	if len(removed)+len(added) == 0 || slices.Contains(removed, "") || slices.Contains(added, "") {
+	all := slices.Concat(removed, added)
+	if len(all) == 0 || slices.Contains(all, "") || !c.mergesAsSet(all) {
 		return nil
 	}
-	edit := c.importEdit()
-	asSet := func(name string) bool {
-		return edit.moves(name) && edit.drifted || edit.added[name] && !edit.removed[name] && slices.Contains(edit.has, name)
-	}
-	if c.untouched() && (len(removed) > 0 || c.keepsNeighbours()) && !slices.ContainsFunc(slices.Concat(removed, added), asSet) || c.Language == text.C && c.conditional() {
-		return nil
-	}
-	ordered := c.Language != text.Java // so where an import stands can matter
-	if ordered && (c.untouched() && !c.amidImports() || slices.ContainsFunc(slices.Concat(removed, added), edit.moves)) {
-		return nil
-	}
-	r := &resolution{notes: renamed}
-	for _, name := range removed {
-		line := slices.Index(edit.has, name)
-		if slices.Contains(edit.has[line+1:], name) || line < 0 && c.site != nil && slices.Contains(c.imports(c.ours()), name) {
+	edit, r := c.importEdit(), &resolution{}
+	for _, line := range removedLines {
+		name := c.spelledImport(line)
+		switch lines := edit.lines[name]; {
+		case len(lines) > 1, len(lines) == 0 && c.site != nil && slices.Contains(c.imports(c.ours()), name):
 			return nil // it is there twice, or only under a condition
-		}
-		if line >= 0 && !edit.moves(name) {
-			r.add(c.write(oneLine(line), nil))
+		case len(lines) == 1 && !edit.moves(name):
+			r.add(c.write(text.One(lines[0]), nil))
 		}
 	}
 	for i, name := range added {
-		if c.hasImport(addedLines[i]) || edit.removed[name] && edit.drifted && c.Language == text.Java && !c.mentions(name) {
+		if c.hasImport(addedLines[i]) || edit.removed[name] && edit.drifted && c.Language.FreeImports && !c.mentions(name) {
 			continue
 		}
-		group := c.importGroup(name)
-		line, alone := text.ImportPlace(c.Language, c.target.slice(group), name), group == c.target.all()
-		if line < 0 || alone && c.Language == text.Python && c.site != nil && !text.MustLead(name) {
+		line, sure := c.importPlace(name)
+		if line < 0 {
 			return nil
 		}
-		r.add(c.write(text.Point(group.Start+line), addedLines[i:i+1]))
-		if ordered && alone && !c.amidImports() {
-			r.notes = append(r.notes, look(KindImports, line, "the import is placed by its name, though upstream has it after other code")...)
+		if r.add(c.write(text.Point(line), addedLines[i:i+1])); !sure {
+			r.notes = append(r.notes, note.Note{Kind: note.Imports, Look: true, Text: "the import is placed by its name, though upstream has it after other code"})
 		}
 	}
-	r.notes = append(r.notes, Note{Kind: KindImports, Text: "imports merged as a set"})
+	r.notes = append(r.notes, note.Note{Kind: note.Imports, Text: "imports merged as a set"})
 	for i := range r.notes {
 		if r.notes[i].Line = c.at.Start; len(r.splices) > 0 {
 			r.notes[i].Line = r.splices[0].At.Start
@@ -92,38 +107,75 @@ func mergeImports(c *clash) *resolution {
 	return r
 }
 
+// mergesAsSet reports whether a change to these imports cannot simply go in at
+// its place, and may go in elsewhere.
+func (c *clash) mergesAsSet(names []string) bool {
+	edit := c.importEdit()
+	needsSet := func(name string) bool {
+		return edit.moves(name) && edit.drifted || edit.added[name] && !edit.removed[name] && edit.lines[name] != nil
+	}
+	fits := c.untouched() && (len(c.removed()) > 0 || c.keepsNeighbours())
+	switch {
+	case fits && !slices.ContainsFunc(names, needsSet), c.isConditional():
+		return false
+	case c.Language.FreeImports:
+		return true
+	}
+	return (!c.untouched() || c.amidImports()) && !slices.ContainsFunc(names, edit.moves)
+}
+
 // amidImports reports whether the hunk shows an import or a comment right above
 // the clash, as at the head of a file.
 func (c *clash) amidImports() bool {
-	above := filled(c.hunk.old.lines[:c.core().Old.Start])
-	if len(above) == 0 {
+	old, above := c.hunk.Before, c.core().Old.Start-1
+	for above >= 0 && old.Key(above) == "" {
+		above--
+	}
+	if above < 0 {
 		return true
 	}
-	last := text.Trim(above[len(above)-1])
-	isGuard := strings.HasPrefix(last, "#define") && len(strings.Fields(last)) == 2
-	return text.ImportOf(c.Language, last) != "" || text.IsComment(c.Language, last) || strings.HasSuffix(last, `"""`) || isGuard
+	line := text.Trim(old.Lines[above])
+	return old.ImportOf(line) != "" || !old.HasCode(above) || strings.HasSuffix(line, `"""`) || old.IsGuard(above)
 }
 
-// importGroup returns the target's run of imports that has the nearest of
-// those that upstream groups with name, or else the whole target.
-func (c *clash) importGroup(name string) text.Span {
-	lines, _ := c.rename(c.hunk.new.lines)
-	theirs, has := c.imports(lines), c.importEdit().has
+// importPlace returns the target's line for a new import, or -1. It goes in the
+// run that has its nearest neighbour upstream. Where order matters, it stays
+// between those of its neighbours that the target has.
+func (c *clash) importPlace(name string) (line int, sure bool) {
+	edit, theirs := c.importEdit(), c.imports(c.hunk.After.Lines)
 	own := slices.Index(theirs, name)
-	group := runAround(theirs, own)
-	for distance := 1; distance < group.Len(); distance++ {
-		for _, i := range []int{own - distance, own + distance} {
-			if group.Start <= i && i < group.End && slices.Contains(has, theirs[i]) {
-				return runAround(has, slices.Index(has, theirs[i]))
+	neighbour := func(step int) (line, distance int) {
+		for i := own + step; i >= 0 && i < len(theirs) && theirs[i] != ""; i += step {
+			if lines := edit.lines[c.spelledImport(c.hunk.After.Lines[i])]; lines != nil {
+				return lines[0], abs(i - own)
 			}
 		}
+		return unpaired, len(theirs)
 	}
-	return c.target.all()
+	above, up := neighbour(-1)
+	below, down := neighbour(1)
+	if above == unpaired && below == unpaired {
+		if c.Language.IndentMatters && c.site != nil && !lang.MustLead(name) {
+			return -1, false
+		}
+		return edit.place(c.target.All(), c.adaptedImport(c.hunk.After.Lines[own])), c.Language.FreeImports || c.amidImports()
+	}
+	run := edit.runs[max(above, 0)]
+	if down < up {
+		run = edit.runs[below]
+	}
+	line = edit.place(run, c.adaptedImport(c.hunk.After.Lines[own]))
+	if !c.Language.FreeImports && (above < below || below == unpaired) {
+		if line = max(line, above+1); below != unpaired {
+			line = min(line, below)
+		}
+	}
+	return line, true
 }
 
 // runAround returns the run of names that are not empty around index i.
 func runAround(names []string, i int) text.Span {
-	run := oneLine(i)
+	run := text.One(i)
 	for run.Start > 0 && names[run.Start-1] != "" {
 		run.Start--
 	}
@@ -133,59 +185,88 @@ func runAround(names []string, i int) text.Span {
 	return run
 }
 
-// mentions reports whether the target or the patch's code has an imported
-// class's simple name.
-func (m *merger) mentions(class string) bool {
-	name := class[strings.LastIndexByte(class, '.')+1:]
-	uses := func(line string) bool { return strings.Contains(line, name) && text.ImportOf(m.Language, line) == "" }
-	return name == "*" || slices.ContainsFunc(m.target.lines, uses) ||
-		slices.ContainsFunc(m.hunks, func(h *hunk) bool { return slices.ContainsFunc(h.new.lines, uses) })
+// mentions reports whether the target or the patch's code may use what an import brings in.
+func (m *merger) mentions(imported string) bool {
+	if m.words == nil {
+		m.words = map[string]bool{}
+		lines := slices.Clone(m.target.Lines)
+		for _, h := range m.Hunks {
+			lines = append(lines, h.After.Lines...)
+		}
+		for _, line := range lines {
+			if m.Language.ImportOf(line) == "" {
+				addWords(m.words, line)
+			}
+		}
+	}
+	words := text.Words(imported)
+	return strings.HasSuffix(imported, "*") || m.Language.UnusedFails || m.words[words[len(words)-1]]
+}
+
+func addWords(set map[string]bool, lines ...string) map[string]bool {
+	for _, line := range lines {
+		for _, word := range text.Words(line) {
+			set[word] = true
+		}
+	}
+	return set
 }
 
 // imports returns what each line imports, or "".
 func (m *merger) imports(lines []string) []string {
 	names := make([]string, len(lines))
 	for i, line := range lines {
-		names[i] = text.ImportOf(m.Language, line)
+		names[i] = m.Language.ImportOf(line)
 	}
 	return names
 }
 
-// hasImport reports whether the target has a line's import in any spelling, or
-// a wildcard that stays and covers it.
-func (c *clash) hasImport(line string) bool {
-	edit := c.importEdit()
-	for _, spell := range c.spellings() {
-		for _, name := range filled(c.imports(spell([]string{line}))) {
-			wildcard := text.Wildcard(name)
-			if slices.Contains(edit.has, name) || slices.Contains(edit.has, wildcard) && !edit.removed[wildcard] {
-				return true
-			}
-		}
+// adaptedImport returns what one of upstream's lines imports once it is adapted.
+func (m *merger) adaptedImport(line string) string {
+	if adapted := m.Adapted[line]; len(adapted) == 1 {
+		line = adapted[0]
 	}
-	return false
+	return m.Language.ImportOf(line)
 }
 
-// conditional reports whether the hunk shows its includes to be under an #if.
-func (c *clash) conditional() bool {
-	directive := func(line string) string {
-		word, _, _ := strings.Cut(strings.TrimPrefix(text.Squeeze(text.C, line), "#"), " ")
-		return word
+// spelledImport returns what a line imports, as the target has it if it does.
+func (m *merger) spelledImport(line string) string {
+	if name := m.Language.ImportOf(line); m.importEdit().lines[name] != nil {
+		return name
 	}
-	core := c.core().Old
-	for _, line := range slices.Backward(c.hunk.old.lines[:core.Start]) {
-		if word := directive(line); word == "endif" || word == "define" {
-			break
-		} else if strings.HasPrefix(line, "#") && (strings.HasPrefix(word, "if") || strings.HasPrefix(word, "el")) {
-			return true
+	return m.adaptedImport(line)
+}
+
+// hasImport reports whether the target has a line's import where it serves, or
+// one wildcard that stays and covers it. With more, a name may be ambiguous.
+func (c *clash) hasImport(line string) bool {
+	edit, name := c.importEdit(), c.spelledImport(line)
+	if wildcard := lang.Wildcard(name); edit.lines[wildcard] != nil && !edit.removed[wildcard] && edit.wildcards == 1 {
+		return true
+	}
+	lines := edit.lines[name]
+	if lines == nil || c.Language.FreeImports || c.site == nil {
+		return lines != nil
+	}
+	// Where order matters, no other code may stand between it and its place.
+	for i := min(lines[0], c.at.Start); i < max(lines[0], c.at.Start); i++ {
+		if edit.has[i] == "" && c.target.HasCode(i) && (lines[0] > i || c.Language.Preprocessed && !c.amidImports()) {
+			return false
 		}
 	}
-	for _, line := range c.hunk.old.lines[core.End:] {
-		if word := directive(line); strings.HasPrefix(word, "if") {
-			break
-		} else if strings.HasPrefix(line, "#") && (strings.HasPrefix(word, "endif") || strings.HasPrefix(word, "el")) {
-			return true
-		}
+	return true
+}
+
+// isConditional reports whether the hunk shows its includes to be under an #if.
+func (c *clash) isConditional() bool {
+	old, at := c.hunk.Before, c.core().Old.Start
+	if !old.Preprocessed {
+		return false
 	}
-	return false
+	if arm := old.Outline().ArmAt(at); arm != nil {
+		return !old.IsGuard(arm.Body)
+	}
+	return slices.ContainsFunc(old.Outline().Flaws, func(flaw lang.Flaw) bool {
+		return flaw.Lines.Start >= at && strings.HasPrefix(old.Key(flaw.Lines.Start), "#e")
+	})
 }

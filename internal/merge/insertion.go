@@ -1,8 +1,8 @@
 package merge
 
 import (
-	"strings"
-
+	"backport/internal/lang"
+	"backport/internal/note"
 	"backport/internal/text"
 )
 
@@ -14,7 +14,7 @@ func insertInDrift(c *clash) *resolution {
 		return nil
 	}
 	added := c.added()
-	before, after := filled(c.site.base.lines[c.span.Start:core.Start]), filled(c.site.base.lines[core.End:c.span.End])
+	before, after := filled(c.site.base.Lines[c.span.Start:core.Start]), filled(c.site.base.Lines[core.End:c.span.End])
 	ours := filled(c.ours())
 	if len(filled(added)) == 0 && len(ours) > 0 {
 		return &resolution{} // a blank line, whose place is gone
@@ -24,20 +24,20 @@ func insertInDrift(c *clash) *resolution {
 	}
 	follows, precedes := len(before) == 0 && !c.openStart, len(after) == 0 && !c.openEnd
 	start, end := c.at.Start+min(core.Start-c.span.Start, c.blanks(c.at.Start, 1)), c.at.End-min(c.span.End-core.End, c.blanks(c.at.End-1, -1))
-	note := Note{Kind: KindInsertion, Look: true}
+	n := note.Note{Kind: note.Insertion, Look: true}
 	switch {
 	case follows && precedes && len(ours) == 0:
 		return c.replace(text.Point(start), added)
 	case follows && precedes:
-		if c.depth(added) != 0 {
+		if c.Language.Depth(added) != 0 {
 			return nil
 		}
 		line := end
-		note.Text = "both sides add lines here; upstream's come after the target's"
+		n.Text = "both sides add lines here; upstream's come after the target's"
 		if c.comesFirst(added) {
-			line, note.Text = start, "both sides add lines here; upstream's come before the target's"
+			line, n.Text = start, "both sides add lines here; upstream's come before the target's"
 		}
-		return c.replace(text.Point(line), added, note)
+		return c.replace(text.Point(line), added, n)
 	case follows, precedes:
 		line, neighbour := start, c.span.Start-1
 		if precedes {
@@ -46,11 +46,11 @@ func insertInDrift(c *clash) *resolution {
 		if c.anchors(neighbour, precedes) && (len(ours) == 0 || c.openStart || c.openEnd || len(ours) == len(before)+len(after)) {
 			return c.replace(text.Point(line), added)
 		}
-		note.Text = "only the lines on one side of the insertion are here"
-		return c.replace(text.Point(line), added, note)
-	case len(ours) == 0 && !c.openStart && !c.openEnd && c.depth(before) == 0:
-		note.Text = "the lines next to the insertion are not here; it goes where they would be"
-		return c.replace(text.Point(c.at.Start), added, note)
+		n.Text = "only the lines on one side of the insertion are here"
+		return c.replace(text.Point(line), added, n)
+	case len(ours) == 0 && !c.openStart && !c.openEnd && c.Language.Depth(before) == 0:
+		n.Text = "the lines next to the insertion are not here; it goes where they would be"
+		return c.replace(text.Point(c.at.Start), added, n)
 	}
 	return nil
 }
@@ -59,14 +59,17 @@ func insertInDrift(c *clash) *resolution {
 // end or begin a block, the lines are sorted, or it clings to the line above.
 func (c *clash) comesFirst(added []string) bool {
 	ours, theirs := filled(c.ours()), filled(added)
-	if c.depth(ours) != 0 {
-		return c.depth(ours) < 0 || c.at.Start > 0 && text.Indent(theirs[0]) == text.Indent(c.target.lines[c.at.Start-1])
+	if c.Language.Depth(ours) != 0 {
+		return c.Language.Depth(ours) < 0 || c.at.Start > 0 && text.Indent(theirs[0]) == text.Indent(c.target.Lines[c.at.Start-1])
 	}
-	if c.at.Start == 0 || c.at.End == c.target.len() {
+	if c.at.Start == 0 || c.at.End == c.target.Len() {
 		return false
 	}
-	above, below := c.target.lines[c.at.Start-1], c.target.lines[c.at.End]
-	if c.Language == text.Properties && above < theirs[0] && theirs[0] < ours[0] {
+	above, below := c.target.Lines[c.at.Start-1], c.target.Lines[c.at.End]
+	if c.Language.ImportOf(ours[len(ours)-1]) != "" && c.Language.ImportOf(theirs[len(theirs)-1]) == "" {
+		return false // imports come before all other code
+	}
+	if c.Language.Spacing == lang.Trimmed && above < theirs[0] && theirs[0] < ours[0] {
 		return true
 	}
 	return !text.IsBlank(above) && !text.IsBlank(added[0]) && (text.IsBlank(below) || text.IsBlank(c.ours()[0]))
@@ -75,7 +78,7 @@ func (c *clash) comesFirst(added []string) bool {
 // blanks counts the blank lines of the target's version from a line on, going
 // up or down.
 func (c *clash) blanks(from, step int) (n int) {
-	for i := from; i >= c.at.Start && i < c.at.End && text.IsBlank(c.target.lines[i]); i += step {
+	for i := from; i >= c.at.Start && i < c.at.End && text.IsBlank(c.target.Lines[i]); i += step {
 		n++
 	}
 	return n
@@ -89,7 +92,7 @@ func (c *clash) anchors(i int, down bool) bool {
 		step = 1
 	}
 	for pairs := c.site.pairs; i >= 0 && i < len(pairs) && pairs[i] != unpaired; i += step {
-		if c.target.weight(c.target.key(pairs[i])) == rareWeight {
+		if c.weight(c.target.Key(pairs[i])) == rareWeight {
 			return true
 		}
 		if next := i + step; next >= 0 && next < len(pairs) && pairs[next] != pairs[i]+step {
@@ -99,13 +102,16 @@ func (c *clash) anchors(i int, down bool) bool {
 	return false
 }
 
+// nearCopy is the likeness from which a line is another with a small edit.
+const nearCopy = 80
+
 // resembles reports whether the target's version has much the same lines as
 // added, so that it may be the same change made another way.
 func (c *clash) resembles(added []string) bool {
 	if len(added)*c.at.Len() > maxCells {
 		return true
 	}
-	fresh := newDocument(c.Language, added)
+	fresh := c.Language.Fragment(added)
 	telling, similar := 0, 0
 	for i, line := range added {
 		if !text.IsTelling(line) {
@@ -113,26 +119,13 @@ func (c *clash) resembles(added []string) bool {
 		}
 		telling++
 		for j := c.at.Start; j < c.at.End; j++ {
-			if likeness(fresh.bag(i), c.target.bag(j)) >= 85 {
+			if fresh.Bag(i).Likeness(c.target.Bag(j)) >= nearCopy {
 				similar++
 				break
 			}
 		}
 	}
 	return similar > 0 && 2*similar >= telling
-}
-
-// depth returns how many more blocks lines open than close.
-func (m *merger) depth(lines []string) (depth int) {
-	for _, token := range text.Lex(m.Language, strings.Join(lines, "")) {
-		switch token.Text {
-		case "{", "(":
-			depth++
-		case "}", ")":
-			depth--
-		}
-	}
-	return depth
 }
 
 // removeDrifted removes lines of which the target has its own version, if
@@ -143,15 +136,15 @@ func removeDrifted(c *clash) *resolution {
 	}
 	paired, sure := 0, false
 	for i := c.span.Start; i < c.span.End; i++ {
-		if j := c.site.pairs[i]; j != unpaired && !text.IsBlank(c.target.lines[j]) {
+		if j := c.site.pairs[i]; j != unpaired && !text.IsBlank(c.target.Lines[j]) {
 			paired++
-			sure = sure || c.equal(c.site.alignment, i) || likeness(c.site.base.bag(i), c.target.bag(j)) >= 80
+			sure = sure || c.equal(c.site.alignment, i) || c.site.base.Bag(i).Likeness(c.target.Bag(j)) >= nearCopy
 		}
 	}
-	if 4*paired < 3*len(filled(c.ours())) || !sure || c.depth(c.base()) != c.depth(c.ours()) {
+	if 4*paired < 3*len(filled(c.ours())) || !sure || c.Language.Depth(c.base()) != c.Language.Depth(c.ours()) {
 		return nil
 	}
-	return c.replace(c.at, c.added(), Note{
-		Kind: KindTokens, Look: true, Text: "the removed lines differ from the ones that upstream removed",
+	return c.replace(c.at, c.added(), note.Note{
+		Kind: note.Tokens, Look: true, Text: "the removed lines differ from the ones that upstream removed",
 	})
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"backport/internal/lang"
+	"backport/internal/note"
 	"backport/internal/text"
 )
 
@@ -12,19 +14,19 @@ import (
 // edit goes to its own line; those of lines that the target lacks are left out.
 func mergeLineByLine(c *clash) *resolution {
 	core := c.coreSpan()
-	removed, added := newDocument(c.Language, c.removed()), newDocument(c.Language, c.added())
-	if len(c.changes) > 1 || removed.len() < 2 || c.span != core || c.Language.IndentMatters() && !c.indentsAgree() {
+	removed, added := c.Language.Fragment(c.removed()), c.Language.Fragment(c.added())
+	if len(c.changes) > 1 || removed.Len() < 2 || c.span != core || c.Language.IndentMatters && !c.indentsAgree() {
 		return nil
 	}
 	edited := c.edits(removed, added)
-	if paired := len(slices.DeleteFunc(slices.Clone(edited.pairs), func(j int) bool { return j == unpaired })); paired < added.len() {
+	if paired := len(slices.DeleteFunc(slices.Clone(edited.pairs), func(j int) bool { return j == unpaired })); paired < added.Len() {
 		return nil
 	}
 	r, missing := &resolution{}, 0
 	for i, j := range edited.pairs {
 		var theirs []string
 		if j != unpaired {
-			theirs = added.lines[j : j+1]
+			theirs = added.Lines[j : j+1]
 		}
 		line := c.site.pairs[core.Start+i]
 		switch {
@@ -33,29 +35,29 @@ func mergeLineByLine(c *clash) *resolution {
 		case line == unpaired:
 			missing++
 		case c.equal(c.site.alignment, core.Start+i) || theirs == nil:
-			r.add(c.replace(oneLine(line), theirs))
+			r.add(c.replace(text.One(line), theirs))
 		default:
-			merged, ok := weave(removed.lines[i], c.target.lines[line], theirs[0])
+			merged, ok := weave(removed.Lines[i], c.target.Lines[line], theirs[0])
 			if !ok {
 				return nil
 			}
-			r.add(c.write(oneLine(line), []string{merged}))
+			r.add(c.write(text.One(line), []string{merged}))
 		}
 	}
-	note := Note{Kind: KindTokens, Line: c.at.Start, Look: true, Text: "both sides changed these lines; merged line by line"}
+	n := note.Note{Kind: note.Tokens, Line: c.at.Start, Look: true, Text: "both sides changed these lines; merged line by line"}
 	if missing > 0 {
-		note.Text += ", leaving out the edits of lines that the target lacks"
+		n.Text += ", leaving out the edits of lines that the target lacks"
 	}
-	if r.notes = append(r.notes, note); 2*missing > removed.len() || added.len() == 0 {
+	if r.notes = append(r.notes, n); 2*missing > removed.Len() || added.Len() == 0 {
 		return nil
 	}
 	return r
 }
 
 // edits pairs each removed line with the added one that is its new version.
-func (m *merger) edits(removed, added *document) alignment {
-	edited := alignment{removed, slices.Repeat([]int{unpaired}, removed.len())}
-	(&merger{Request: m.Request, target: added}).alignBetween(edited, removed.all(), added.all())
+func (m *merger) edits(removed, added *lang.File) alignment {
+	edited := alignment{removed, slices.Repeat([]int{unpaired}, removed.Len())}
+	(&merger{Language: m.Language, target: added}).alignBetween(edited, removed.All(), added.All())
 	return edited
 }
 
@@ -69,19 +71,19 @@ func (c *clash) gapIsEmpty(i int) bool {
 	if after, ok := c.site.alignment.extent(text.Span{Start: i, End: c.span.End}); ok {
 		gap.End = after.Start
 	}
-	return len(filled(c.target.slice(gap))) == 0
+	return len(filled(c.target.Slice(gap))) == 0
 }
 
 // withoutLacked returns the added lines, less those that are new versions of
 // one-line comments that the target lacks.
 func (c *clash) withoutLacked() []string {
 	has := c.keys(c.ours())
-	added, core := newDocument(c.Language, c.added()), c.coreSpan()
-	edited := c.edits(newDocument(c.Language, c.removed()), added)
-	kept := slices.Clone(added.lines)
+	added, core := c.Language.Fragment(c.added()), c.coreSpan()
+	edited := c.edits(c.Language.Fragment(c.removed()), added)
+	kept := slices.Clone(added.Lines)
 	for i, j := range slices.Backward(edited.pairs) {
-		if j != unpaired && c.site.pairs[core.Start+i] == unpaired && !slices.Contains(has, added.key(j)) &&
-			text.IsComment(c.Language, kept[j]) && !strings.ContainsAny(kept[j], "*<") {
+		if j != unpaired && c.site.pairs[core.Start+i] == unpaired && !slices.Contains(has, added.Key(j)) &&
+			c.Language.IsComment(kept[j]) && !strings.ContainsAny(kept[j], "*<") {
 			kept = slices.Delete(kept, j, j+1)
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"backport/internal/lang"
+	"backport/internal/note"
 	"backport/internal/text"
 )
 
@@ -20,72 +22,109 @@ func entryOf(line string) string {
 	return line
 }
 
+// A listEdit is what the hunks of a list have in common.
+type listEdit struct {
+	lines  map[string]int  // the target's first line for each entry
+	gone   map[string]bool // the entries that some hunk removes, if only to add them again
+	sorted lang.Shelf
+}
+
+func entriesOf(lines []string) []string {
+	names := make([]string, len(lines))
+	for i, line := range lines {
+		names[i] = entryOf(line)
+	}
+	return names
+}
+
+// listEdit returns the file's, working it out on first use.
+func (m *merger) listEdit() *listEdit {
+	if m.listed != nil {
+		return m.listed
+	}
+	has := entriesOf(m.target.Lines)
+	m.listed = &listEdit{map[string]int{}, map[string]bool{}, lang.NewShelf(has, m.target.All())}
+	for line, name := range slices.Backward(has) {
+		m.listed.lines[name] = line
+	}
+	for _, h := range m.Hunks {
+		for _, edit := range h.Changes {
+			for _, name := range entriesOf(h.Before.Slice(edit.Old)) {
+				m.listed.gone[name] = true
+			}
+		}
+	}
+	return m.listed
+}
+
+// indexes returns where each entry stands, and false if one stands twice.
+func indexes(names []string) (map[string]int, bool) {
+	at := map[string]int{}
+	for i, name := range names {
+		if name != "" {
+			at[name] = i
+		}
+	}
+	return at, len(at) == len(filled(names))
+}
+
+// sameEntry reports whether two lines of a list have the same words.
+func sameEntry(a, b string) bool { return text.Brief(a) == text.Brief(b) }
+
 // mergeList merges a change to a file of entries as a set. An entry that the
 // target has in another form is removed, but never replaced.
 func mergeList(c *clash) *resolution {
 	if !c.List {
 		return nil
 	}
-	entries := func(lines []string) []string {
-		names := make([]string, len(lines))
-		for i, line := range lines {
-			names[i] = entryOf(line)
-		}
-		return names
-	}
-	removed, added := c.removed(), c.added()
-	has, gone, fresh := entries(c.target.lines), entries(removed), entries(added)
-	var goneAnywhere []string // an entry that the patch moves is removed, and then added
-	for _, h := range c.hunks {
-		for _, change := range h.changes {
-			goneAnywhere = append(goneAnywhere, entries(h.old.slice(change.Old))...)
-		}
-	}
+	list, removed, added := c.listEdit(), c.removed(), c.added()
+	gone, fresh := entriesOf(removed), entriesOf(added)
+	goneAt, goneOnce := indexes(gone)
+	freshAt, freshOnce := indexes(fresh)
 	isListed := func(name string) bool {
-		return name != "" && slices.Contains(has, name) && !slices.Contains(goneAnywhere, name)
+		_, has := list.lines[name]
+		return name != "" && has && !list.gone[name]
 	}
-	repeats := func(names []string) bool {
-		return len(slices.Compact(slices.Sorted(slices.Values(filled(names))))) < len(filled(names))
-	}
-	if c.untouched() && !slices.ContainsFunc(fresh, isListed) || len(filled(gone))+len(filled(fresh)) == 0 || repeats(gone) || repeats(fresh) {
+	if c.untouched() && !slices.ContainsFunc(fresh, isListed) || len(goneAt)+len(freshAt) == 0 || !goneOnce || !freshOnce {
 		return nil
 	}
-	r, note := &resolution{}, Note{Kind: KindList, Text: "list entries merged as a set"}
+	r, n := &resolution{}, note.Note{Kind: note.List, Text: "list entries merged as a set"}
 	for i, name := range gone {
 		if name == "" {
 			continue
 		}
-		line, replacement := slices.Index(has, name), slices.Index(fresh, name)
+		line, has := list.lines[name]
+		replacement, replaced := freshAt[name]
 		switch {
-		case line < 0:
-			r.unlisted = r.unlisted || replacement >= 0
-		case replacement < 0:
-			note.Look = note.Look || c.target.key(line) != text.Squeeze(c.Language, removed[i])
+		case !has:
+			r.unlisted = r.unlisted || replaced
+		case !replaced:
+			n.Look = n.Look || !sameEntry(c.target.Lines[line], removed[i])
 			r.add(c.write(c.withHeading(line), nil))
-		case c.sameLines(c.target.slice(oneLine(line)), removed[i:i+1]):
-			r.add(c.write(oneLine(line), added[replacement:replacement+1]))
-		case !c.sameLines(c.target.slice(oneLine(line)), added[replacement:replacement+1]):
+		case sameEntry(c.target.Lines[line], removed[i]):
+			r.add(c.write(text.One(line), added[replacement:replacement+1]))
+		case !sameEntry(c.target.Lines[line], added[replacement]):
 			return nil
 		}
 	}
 	var lines []string
 	for i, name := range fresh {
-		if isListed(name) && !c.sameLines(c.target.slice(oneLine(slices.Index(has, name))), added[i:i+1]) {
+		if isListed(name) && !sameEntry(c.target.Lines[list.lines[name]], added[i]) {
 			return nil
 		}
-		if name == "" || !isListed(name) && !slices.Contains(gone, name) {
+		if _, replaces := goneAt[name]; !isListed(name) && !replaces {
 			lines = append(lines, added[i])
 		}
 	}
-	if first := filled(entries(lines)); len(first) > 0 {
-		r.add(c.write(text.Point(c.listPlace(has, first[0])), lines))
+	if first := filled(entriesOf(lines)); len(first) > 0 {
+		r.add(c.write(text.Point(c.listPlace(first[0])), lines))
 	}
-	if note.Look {
-		note.Text = "the removed entry had other details than upstream's"
+	if n.Look {
+		n.Text = "the removed entry had other details than upstream's"
 	}
 	if len(r.splices) > 0 {
-		note.Line = r.splices[0].At.Start
-		r.notes = append(r.notes, note)
+		n.Line = r.splices[0].At.Start
+		r.notes = append(r.notes, n)
 	}
 	return r
 }
@@ -93,32 +132,29 @@ func mergeList(c *clash) *resolution {
 // withHeading returns an entry's line, and the comment above it if that heads
 // no other entry and says only what upstream removes, such as a bug id.
 func (c *clash) withHeading(line int) text.Span {
-	if line == 0 || line+1 < c.target.len() && entryOf(c.target.lines[line+1]) != "" || entryOf(c.target.lines[line-1]) != "" {
-		return oneLine(line)
+	if line == 0 || line+1 < c.target.Len() && entryOf(c.target.Lines[line+1]) != "" || entryOf(c.target.Lines[line-1]) != "" {
+		return text.One(line)
 	}
-	said, heading := addWords(map[string]bool{}, c.removed()), addWords(map[string]bool{}, c.target.lines[line-1:line])
+	said, heading := addWords(map[string]bool{}, c.removed()...), addWords(map[string]bool{}, c.target.Lines[line-1])
 	for word := range heading {
 		if !said[word] {
-			return oneLine(line)
+			return text.One(line)
 		}
 	}
 	return text.Span{Start: line - min(len(heading), 1), End: line + 1}
 }
 
 // listPlace returns where a new entry goes: beside its neighbour upstream if
-// that is here, or else after the entry that is most like it.
-func (c *clash) listPlace(has []string, name string) int {
+// that is here, or else beside the entry that is most like it.
+func (c *clash) listPlace(name string) int {
 	if c.site != nil && c.site.fit >= sureFit {
 		if c.span.End == c.coreSpan().End && !c.openEnd {
 			return c.at.End
 		}
 		return c.at.Start
 	}
-	place, best := len(has), 0
-	for i, other := range has {
-		if shared := text.SharedPrefix(other, name); shared > 0 && shared >= best {
-			place, best = i+1, shared
-		}
+	if place := c.listEdit().sorted.Place(name); place >= 0 {
+		return place
 	}
-	return place
+	return c.target.Len()
 }

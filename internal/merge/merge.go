@@ -1,6 +1,6 @@
 // Package merge finds where each hunk belongs in a file that has drifted, and
 // merges it there three ways. It works on one file's text and knows nothing of
-// trees or rules.
+// trees or rules. What it makes is a proposal, for the audit to pass.
 //
 // Placing (place.go) pairs a hunk's old lines with the target's. Each run of
 // changed lines then goes in as it is or, where the target has changed too,
@@ -8,19 +8,28 @@
 package merge
 
 import (
+	"fmt"
+	"slices"
+
+	"backport/internal/change"
+	"backport/internal/lang"
+	"backport/internal/note"
+	"backport/internal/precedent"
 	"backport/internal/text"
 	"backport/patch"
 )
 
 // A Request asks for one file's hunks to be merged into Target.
 type Request struct {
-	Target   string
-	File     *patch.File
-	Language text.Language
-	List     bool // the file holds one entry per line, in no order that matters
-	// Respell, if set, returns upstream's lines as they would be written in
-	// place of the target's lines at. It lets earlier ports be recognised.
-	Respell func(at text.Span, lines []string) []string
+	Target   *lang.File
+	Hunks    []*change.Hunk
+	Upstream *lang.File // the whole file that the hunks were made on; nil if unknown
+	IsOld    bool       // the target is known to be that file
+	IsNew    bool       // or to be what the hunks make of it
+	List     bool       // the file holds one entry per line, in no order that matters
+	// Adapted gives some of upstream's lines as a port would write them, so that
+	// earlier ports are recognised.
+	Adapted map[string][]string
 }
 
 // A State is how a hunk fared.
@@ -41,10 +50,13 @@ type Result struct {
 	State   State
 	Line    int // of the first change or of the conflict; a guess for an Absent hunk
 	Splices []Splice
-	Notes   []Note
-	Failure *Failure // set if the state is Absent, Ambiguous or Conflict
+	Notes   []note.Note
+	Places  []change.Place // for each of the hunk's changes, if it is Merged or Present
+	Failure *Failure       // set if the state is Absent, Ambiguous or Conflict
 	// FinalNewline is set if the hunk adds or removes the file's last line ending.
 	FinalNewline *bool
+
+	site *site
 }
 
 // A Splice replaces the target's lines At. Each of its lines has an ending.
@@ -52,33 +64,6 @@ type Splice struct {
 	At    text.Span
 	Lines []string
 }
-
-// A Note tells how a merge departed from the hunk.
-type Note struct {
-	Kind       string
-	Line       int
-	Text       string
-	Wants, Has string // upstream's and the target's spelling, where they are short
-	Look       bool   // a person should check the result
-}
-
-// The kinds of note.
-const (
-	KindContext    = "context"
-	KindCopyright  = "copyright"
-	KindDuplicate  = "duplicate"
-	KindElement    = "element"
-	KindImports    = "imports"
-	KindInsertion  = "insertion"
-	KindList       = "list"
-	KindName       = "name"
-	KindPartial    = "partly-applied"
-	KindPlacement  = "placement"
-	KindRespelled  = "respelled"
-	KindTokens     = "tokens"
-	KindTouching   = "touching"
-	KindWhitespace = "whitespace"
-)
 
 // A Failure says why a hunk did not merge.
 type Failure struct {
@@ -92,45 +77,100 @@ type Failure struct {
 	Old, New []string
 }
 
-// Hunks merges each hunk, and returns one result for each. No two splices
-// overlap.
-func Hunks(request Request) []Result {
-	m := newMerger(request)
-	if m.exact = m.File.IsOld(m.Target); !m.exact && m.File.IsNew(m.Target) {
-		return m.allPresent()
+// A Merge is what became of a file's hunks.
+type Merge struct {
+	Results    []Result // one for each hunk; no two splices overlap
+	Precedents *precedent.Set
+	merger     *merger
+}
+
+// Hunks merges each hunk.
+func Hunks(request Request) *Merge {
+	m := &merger{Request: request, Language: request.Target.Profile, target: request.Target, precedents: &precedent.Set{}}
+	merge := &Merge{make([]Result, len(m.Hunks)), m.precedents, m}
+	if !m.IsOld && m.IsNew {
+		merge.Results = m.allPresent()
+		return merge
 	}
 	m.sites = m.place()
-	m.names = m.learnNames()
-	results := make([]Result, len(m.hunks))
-	for i, h := range m.hunks {
-		results[i] = m.mergeHunk(h, m.sites[i])
+	m.observe()
+	for i, h := range m.Hunks {
+		merge.Results[i] = m.mergeHunk(h, m.sites[i])
+		merge.Results[i].site = m.sites[i]
 	}
-	m.rejectOverlaps(results)
-	return results
+	m.rejectOverlaps(merge.Results)
+	return merge
+}
+
+// Withdraw turns the result for hunk i into a conflict at its place.
+func (m *Merge) Withdraw(i int, reason string) {
+	m.Results[i] = m.merger.failure(m.merger.Hunks[i], m.Results[i].site, Conflict, reason)
 }
 
 // A merger holds what the hunks of one file share.
 type merger struct {
 	Request
-	target *document
-	hunks  []*hunk
-	sites  []*site    // for each hunk; nil if it fits nowhere
-	exact  bool       // the target is upstream's old file
-	whole  *alignment // of upstream's whole old file, where that is known and differs
-	names  map[string]name
-	shift  int // how far from its line number the last exact place was
+	Language   *lang.Profile
+	target     *lang.File
+	sites      []*site    // for each hunk; nil if it fits nowhere
+	whole      *alignment // of upstream's whole old file, where that is known and differs
+	precedents *precedent.Set
+	shift      int // how far from its line number the last exact place was
 
 	// Worked out on first use.
-	inverse  []int // of whole.pairs
-	imported *importEdit
-	sections map[string][]text.Span // by hunk header
-	heads    map[string][]int       // lines that could be hunk headers, by their first bytes
+	inverse   []int // of whole.pairs
+	imported  *importEdit
+	listed    *listEdit
+	words     map[string]bool        // of the code, outside imports
+	functions map[string][]text.Span // the target's, by name
 }
 
-func newMerger(request Request) *merger {
-	m := &merger{Request: request, target: newDocument(request.Language, text.Lines(request.Target))}
-	for _, h := range request.File.Hunks {
-		m.hunks = append(m.hunks, newHunk(request.Language, h))
+// observe learns the target's spellings from the lines that are paired and differ.
+func (m *merger) observe() {
+	var alignments []alignment
+	var upstream []*lang.File
+	if m.whole != nil {
+		alignments, upstream = []alignment{*m.whole}, []*lang.File{m.Upstream}
 	}
-	return m
+	for i, s := range m.sites {
+		if upstream = append(upstream, m.Hunks[i].Before, m.Hunks[i].After); m.whole == nil && s != nil && s.rival == unpaired && s.fit < 100 {
+			alignments = append(alignments, s.alignment)
+		}
+	}
+	for _, a := range alignments {
+		for i, j := range a.pairs {
+			if j != unpaired && !m.equal(a, i) {
+				m.precedents.Observe(a.base, i, m.target, j)
+			}
+		}
+	}
+	m.precedents.Settle(upstream, m.target)
+}
+
+// KeepBlocksWhole withdraws each hunk that changes one end of a block, if the hunk
+// for its other end failed.
+func (m *Merge) KeepBlocksWhole() {
+	failed := func(i int) bool { return m.Results[i].Failure != nil }
+	if !slices.ContainsFunc(m.Results, func(r Result) bool { return r.Failure != nil }) {
+		return
+	}
+	var ends []int
+	open := 0
+	for i, h := range m.merger.Hunks {
+		depth := h.Depth()
+		if depth == 0 {
+			continue
+		}
+		if ends, open = append(ends, i), open+depth; open != 0 {
+			continue
+		}
+		if first := slices.IndexFunc(ends, failed); first >= 0 {
+			for _, end := range ends {
+				if m.Results[end].State == Merged {
+					m.Withdraw(end, fmt.Sprintf("it goes in only with hunk %d, which has the other end of its block", ends[first]+1))
+				}
+			}
+		}
+		ends = nil
+	}
 }

@@ -29,7 +29,7 @@ func (m *merger) rejectOverlaps(results []Result) {
 		return sites[i].score
 	}
 	reject := func(loser, winner claim) {
-		h, lead := m.hunks[loser.hunk], score(winner.hunk)-score(loser.hunk)
+		h, lead := m.Hunks[loser.hunk], score(winner.hunk)-score(loser.hunk)
 		if lead >= clearLead {
 			results[loser.hunk] = m.failure(h, nil, Absent, fmt.Sprintf("the only place like it is that of hunk %d", winner.hunk+1))
 		} else if lead > -clearLead {
@@ -39,7 +39,7 @@ func (m *merger) rejectOverlaps(results []Result) {
 	for k, first := range claims {
 		for _, second := range claims[k+1:] {
 			sameSite := sites[first.hunk] != nil && sites[second.hunk] != nil && sites[first.hunk].extent == sites[second.hunk].extent
-			if !overlap(first.Span, second.Span) && (first.Span != second.Span || first.hunk == second.hunk || !sameSite) {
+			if !first.Overlaps(second.Span) && (first.Span != second.Span || first.hunk == second.hunk || !sameSite) {
 				break
 			}
 			reject(first, second)

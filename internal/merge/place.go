@@ -1,10 +1,9 @@
 package merge
 
 import (
-	"fmt"
 	"slices"
 
-	"backport/internal/text"
+	"backport/internal/change"
 )
 
 // How scores are compared, in percent of a hunk's weight.
@@ -23,11 +22,11 @@ func (m *merger) place() []*site {
 	if sites := m.placeAsStated(); sites != nil {
 		return sites
 	}
-	if m.File.Whole != nil {
+	if m.Upstream != nil {
 		m.whole = m.alignWhole()
 	}
-	choices := make([][]*site, len(m.hunks))
-	for i, h := range m.hunks {
+	choices := make([][]*site, len(m.Hunks))
+	for i, h := range m.Hunks {
 		choices[i] = m.choices(h)
 	}
 	return m.choose(choices)
@@ -36,46 +35,44 @@ func (m *merger) place() []*site {
 // placeAsStated trusts the hunks' line numbers, if every hunk fits at its own
 // and nothing says that it could belong elsewhere or be there already.
 func (m *merger) placeAsStated() []*site {
-	sites := make([]*site, len(m.hunks))
-	for i, h := range m.hunks {
-		start, end := h.OldIndex(), h.OldIndex()+h.old.len()
-		if end > m.target.len() || !slices.Equal(h.old.lines, m.target.lines[start:end]) {
+	sites := make([]*site, len(m.Hunks))
+	for i, h := range m.Hunks {
+		start, end := h.OldIndex(), h.OldIndex()+h.Before.Len()
+		if end > m.target.Len() || !slices.Equal(h.Before.Lines, m.target.Lines[start:end]) {
 			return nil
 		}
-		sites[i] = siteAt(h.old, start)
+		sites[i] = siteAt(h.Before, start)
 	}
-	doubtful := func(h *hunk) bool {
+	doubtful := func(h *change.Hunk) bool {
 		start := h.OldIndex()
-		return h.old.len() == 0 && m.target.len() > 0 || h.closesFile() && start+h.old.len() < m.target.len() ||
-			h.new.len() > h.old.len() && m.holds(h.new, start) || m.section(h, start) < 0
+		return h.Before.Len() == 0 && m.target.Len() > 0 || h.ClosesFile() && start+h.Before.Len() < m.target.Len() ||
+			h.After.Len() > h.Before.Len() && m.holds(h.After, start) || m.inFunction(h, start) < 0
 	}
-	if !m.exact && (m.File.Whole != nil || slices.ContainsFunc(m.hunks, doubtful)) {
+	if !m.IsOld && (m.Upstream != nil || slices.ContainsFunc(m.Hunks, doubtful)) {
 		return nil
 	}
 	return sites
 }
 
 // choices returns the places that could be the hunk's, scored.
-func (m *merger) choices(h *hunk) []*site {
+func (m *merger) choices(h *change.Hunk) []*site {
 	if m.whole != nil {
 		return m.choicesInWhole(h)
 	}
-	if h.old.len() == 0 {
+	if h.Before.Len() == 0 {
 		return m.byLineNumber(h)
 	}
 	sites := slices.DeleteFunc(m.search(h, true), func(s *site) bool { return !m.credible(h, s) })
 	for _, s := range sites {
-		section := m.section(h, s.extent.Start)
+		section := m.inFunction(h, s.extent.Start)
 		if s.score = s.fit + sectionBonus*section; !s.present && m.pinned(h, s) {
 			s.score = max(s.score, sureFit+sectionBonus*section)
 		}
 		switch {
 		case s.present:
-		case section < 0:
-			s.doubt = fmt.Sprintf("upstream changes %q, but this place is outside it", text.Trim(h.Section))
 		case s.fit < sureFit && !m.pinned(h, s):
 			s.doubt = "little of the hunk's context is here"
-		case section == 0 && len(m.hunks) == 1 && abs(s.start()-h.OldIndex()) > farAway && !m.hasRareLine(s):
+		case section == 0 && len(m.Hunks) == 1 && abs(s.start()-h.OldIndex()) > farAway && !m.hasRareLine(s):
 			s.doubt = "the hunk's lines are common in this file, and this place is far from its line number"
 		}
 	}
@@ -91,33 +88,36 @@ func (m *merger) choices(h *hunk) []*site {
 }
 
 // byLineNumber places an insertion that has no context at all.
-func (m *merger) byLineNumber(h *hunk) []*site {
-	undone := func(other *hunk) bool {
-		return other.new.len() > 0 && !m.holds(other.new, other.NewStart-1) || len(m.exactly(other.old, 0)) > 0 && m.sameLines(other.old.lines, h.new.lines)
+func (m *merger) byLineNumber(h *change.Hunk) []*site {
+	undone := func(other *change.Hunk) bool {
+		return other.After.Len() > 0 && !m.holds(other.After, other.NewStart-1) || len(m.exactly(other.Before, 0)) > 0 && m.sameLines(other.Before.Lines, h.After.Lines)
 	}
-	if m.holds(h.new, h.NewStart-1) && !slices.ContainsFunc(m.hunks, undone) {
-		s := siteAt(h.new, h.NewStart-1)
+	if m.holds(h.After, h.NewStart-1) && !slices.ContainsFunc(m.Hunks, undone) {
+		s := siteAt(h.After, h.NewStart-1)
 		s.present = true
 		return []*site{s}
 	}
-	if h.OldIndex() > m.target.len() {
+	if h.OldIndex() > m.target.Len() {
 		return nil
 	}
-	s := siteAt(h.old, h.OldIndex())
+	s := siteAt(h.Before, h.OldIndex())
 	s.doubt = "the hunk has no context, so only its line number places it"
 	return []*site{s}
 }
 
 // credible reports whether enough of the hunk is at s to call it a place.
-func (m *merger) credible(h *hunk, s *site) bool {
+func (m *merger) credible(h *change.Hunk, s *site) bool {
 	return s.fit >= minFit || !s.present && m.pinned(h, s)
 }
 
+// pinLength is how long a line must be for its being unique to be no accident.
+const pinLength = 16
+
 // pinned reports whether the hunk removes a line that is at s and nowhere
 // else, which settles the place whatever the context is.
-func (m *merger) pinned(h *hunk, s *site) bool {
-	for i := range h.old.len() {
-		if key := h.old.key(i); h.removes(i) && m.equal(s.alignment, s.lead+i) && len(key) > 15 && len(m.target.find(key)) == 1 {
+func (m *merger) pinned(h *change.Hunk, s *site) bool {
+	for i := range h.Before.Len() {
+		if key := h.Before.Key(i); h.Removes(i) && m.equal(s.alignment, s.lead+i) && len(key) >= pinLength && len(m.target.Find(key)) == 1 {
 			return true
 		}
 	}
@@ -125,12 +125,12 @@ func (m *merger) pinned(h *hunk, s *site) bool {
 }
 
 func (m *merger) hasRareLine(s *site) bool {
-	return slices.ContainsFunc(s.pairs, func(j int) bool { return j != unpaired && m.target.weight(m.target.key(j)) == rareWeight })
+	return slices.ContainsFunc(s.pairs, func(j int) bool { return j != unpaired && m.weight(m.target.Key(j)) == rareWeight })
 }
 
 // shortlist keeps the places within reach of the best. Where the old and the
 // new side both fit one place, it keeps the side that explains it better.
-func (m *merger) shortlist(h *hunk, sites []*site) []*site {
+func (m *merger) shortlist(h *change.Hunk, sites []*site) []*site {
 	beats := func(a, b *site) bool {
 		if a.present {
 			return m.explains(h, a, b)

@@ -2,7 +2,10 @@ package merge
 
 import (
 	"slices"
+	"strings"
 
+	"backport/internal/lang"
+	"backport/internal/note"
 	"backport/internal/text"
 )
 
@@ -20,28 +23,34 @@ func keepPresent(c *clash) *resolution {
 			reach.Start = max(reach.Start-len(c.added()), 0)
 		}
 		if c.openEnd {
-			reach.End = min(reach.End+len(c.added()), c.target.len())
+			reach.End = min(reach.End+len(c.added()), c.target.Len())
 		}
-		ours = c.target.slice(reach)
+		ours = c.target.Slice(reach)
 	}
 	for _, spell := range c.spellings() {
 		if !open && c.sameLines(ours, spell(c.theirs())) {
 			return &resolution{}
 		}
 		added, removed, has := filled(c.keys(spell(c.added()))), c.keys(spell(c.removed())), filled(c.keys(ours))
-		left := func(key string) bool {
-			return text.IsTelling(key) && slices.Contains(has, key) && !slices.Contains(added, key)
-		}
-		if slices.ContainsFunc(added, text.IsTelling) && containsRun(has, added) && !slices.ContainsFunc(removed, left) &&
-			!containsRun(filled(removed), added) {
-			above := ours[:max(slices.Index(c.keys(ours), added[0]), 0)]
-			if c.openStart || c.span.Start < c.coreSpan().Start {
-				above = nil // those lines may stand for context
-			}
-			return &resolution{notes: c.doubtAmid(above, c.added(), c.at.Start)}
+		if slices.ContainsFunc(added, text.IsTelling) && containsRun(has, added) && !c.lingers(has, removed, added) && !containsRun(filled(removed), added) {
+			return &resolution{}
 		}
 	}
 	return nil
+}
+
+// lingers reports whether the target has a version of a removed line, other than
+// an added one. All are keys.
+func (m *merger) lingers(has, removed, added []string) bool {
+	for _, key := range has {
+		if !text.IsTelling(key) || slices.Contains(added, key) {
+			continue
+		}
+		if slices.ContainsFunc(removed, func(old string) bool { return m.Language.IsVersion(old, key) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // containsRun reports whether run stands in lines, unbroken.
@@ -56,35 +65,78 @@ func containsRun(lines, run []string) bool {
 
 // spellings returns the ways in which the target may write upstream's lines.
 func (c *clash) spellings() []func([]string) []string {
-	renamed := func(lines []string) []string {
-		lines, _ = c.rename(lines)
-		return lines
+	all := []func([]string) []string{func(lines []string) []string { return lines }}
+	if len(c.Adapted) > 0 {
+		all = append(all, c.adapted)
 	}
-	all := []func([]string) []string{func(lines []string) []string { return lines }, renamed}
-	if c.Respell != nil {
-		all = append(all, func(lines []string) []string { return c.Respell(c.at, renamed(lines)) })
+	if !c.precedents.IsEmpty() {
+		all = append(all, c.renamed)
 	}
 	return all
 }
 
-// takeRespelled takes upstream's lines where the target has the old ones in
-// another spelling: wrapped otherwise, with its own names, or as rules rewrite
-// them.
-func takeRespelled(c *clash) *resolution {
-	if c.at.Len() == 0 || c.Language.IndentMatters() && !c.indentsAgree() {
-		return nil
-	}
-	for i, spell := range c.spellings() {
-		if base := spell(c.base()); c.sameLines(base, c.ours()) || c.sameCode(base, c.ours()) {
-			note := Note{Kind: KindRespelled, Text: "the target spells the old lines its own way", Wants: text.Brief(c.base()...), Has: text.Brief(c.ours()...)}
-			if i == 0 {
-				note = Note{Kind: KindWhitespace, Text: "the target wraps or spaces the old lines otherwise"}
-			}
-			_, renamed := c.rename(c.base())
-			return c.replace(c.at, c.theirs(), append([]Note{note}, renamed...)...)
+// adapted returns lines as rules rewrite them.
+func (m *merger) adapted(lines []string) (spelled []string) {
+	for _, line := range lines {
+		if adapted, ok := m.Adapted[line]; ok {
+			spelled = append(spelled, adapted...)
+		} else {
+			spelled = append(spelled, line)
 		}
 	}
+	return spelled
+}
+
+// renamed returns lines adapted, and with the target's names.
+func (m *merger) renamed(lines []string) []string {
+	return m.precedents.Respell(m.Language, m.adapted(lines))
+}
+
+// hasAs reports whether the target's version of the clash is these lines, but for
+// spacing and wrapping.
+func (c *clash) hasAs(lines []string) bool {
+	if c.at.Len() == 0 || c.Language.IndentMatters && !c.indentsAgree() {
+		return false
+	}
+	return c.sameLines(lines, c.ours()) || c.Language.SameCode(strings.Join(lines, ""), strings.Join(c.ours(), ""))
+}
+
+func (c *clash) respelled() note.Note {
+	return note.Note{Kind: note.Respelled, Text: "the target spells the old lines its own way", Wants: text.Brief(c.base()...), Has: text.Brief(c.ours()...)}
+}
+
+// takeRespelled takes upstream's lines where the target has the old ones wrapped
+// otherwise, or as rules rewrite them.
+func takeRespelled(c *clash) *resolution {
+	switch {
+	case c.hasAs(c.base()):
+		return c.replace(c.at, c.theirs(), note.Note{Kind: note.Whitespace, Text: "the target wraps or spaces the old lines otherwise"})
+	case len(c.Adapted) > 0 && c.hasAs(c.adapted(c.base())):
+		return c.replace(c.at, c.theirs(), c.respelled())
+	}
 	return nil
+}
+
+// takeRenamed takes upstream's lines where the target has the old ones with its
+// own names. The new ones keep upstream's, until those prove not to resolve.
+func takeRenamed(c *clash) *resolution {
+	if c.precedents.IsEmpty() || !c.hasAs(c.renamed(c.base())) {
+		return nil
+	}
+	return c.replace(c.at, c.theirs(), c.respelled())
+}
+
+// takeRecommented takes upstream's lines where the target has the same code with
+// other comments.
+func takeRecommented(c *clash) *resolution {
+	code := func(lines []string) []string { return lang.Texts(c.Language.Fragment(lines).Code()) }
+	if !c.Language.IsCode() || c.span != c.coreSpan() || len(code(c.base())) == 0 || !slices.Equal(code(c.base()), code(c.ours())) ||
+		slices.Equal(code(c.base()), code(c.theirs())) || c.Language.IndentMatters && !c.indentsAgree() {
+		return nil
+	}
+	n := c.respelled()
+	n.Text, n.Look = "the target has other comments on the old lines, which give way to upstream's", true
+	return c.replace(c.at, c.theirs(), n)
 }
 
 // completePartial finishes a change of which the target has a part: all its
@@ -111,21 +163,21 @@ func completePartial(c *clash) *resolution {
 			return r
 		}
 	}
-	note := Note{Kind: KindPartial, Text: "the target had part of this change"}
+	n := note.Note{Kind: note.Partial, Text: "the target had part of this change"}
 	switch {
 	case len(filled(added)) == 0:
-		note.Text = "some of the removed lines were not there"
+		n.Text = "some of the removed lines were not there"
 		if len(ours) == 0 {
 			return c.alreadyRemoved(removed)
 		}
 	case !c.repeats(c.at):
-		note.Text, note.Look = "the target lacked some of the lines that the new ones replace", true
+		n.Text, n.Look = "the target lacked some of the lines that the new ones replace", true
 	}
 	if kept := c.withoutLacked(); len(kept) < len(added) {
-		note.Text, note.Look = "upstream also edits a comment that the target lacks, which is left out", true
-		return c.replace(c.at, kept, note)
+		n.Text, n.Look = "upstream also edits a comment that the target lacks, which is left out", true
+		return c.replace(c.at, kept, n)
 	}
-	return c.replace(c.at, c.added(), note)
+	return c.replace(c.at, c.added(), n)
 }
 
 // alreadyRemoved resolves a removal of lines that are not at their place,
@@ -133,7 +185,7 @@ func completePartial(c *clash) *resolution {
 func (c *clash) alreadyRemoved(removed []string) *resolution {
 	moved := 0
 	for _, key := range removed {
-		if places := c.target.find(key); len(places) == 1 && text.IsTelling(key) && (c.whole == nil || c.origins()[places[0]] == unpaired) {
+		if places := c.target.Find(key); len(places) == 1 && text.IsTelling(key) && (c.whole == nil || c.origins()[places[0]] == unpaired) {
 			moved++
 		}
 	}
@@ -156,5 +208,5 @@ func (c *clash) repeats(span text.Span) bool {
 	for _, key := range c.keys(c.removed()) {
 		delete(fresh, key)
 	}
-	return slices.ContainsFunc(c.target.keysOf(span), func(key string) bool { return fresh[key] })
+	return slices.ContainsFunc(c.target.Keys(span), func(key string) bool { return fresh[key] })
 }

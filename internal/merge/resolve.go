@@ -2,8 +2,9 @@ package merge
 
 import (
 	"slices"
-	"strings"
 
+	"backport/internal/lang"
+	"backport/internal/note"
 	"backport/internal/text"
 )
 
@@ -13,12 +14,13 @@ type resolver func(*clash) *resolution
 
 // placeless are the merges that find their own lines, so they also serve a
 // hunk whose context is gone.
-var placeless = []resolver{mergeCopyright, mergeWordSet, mergeImports, mergeList, mergeElements}
+var placeless = []resolver{mergeCopyright, mergeWordList, mergeImports, mergeList, mergeElements}
 
 // inPlace are the merges for a clash with a place, the safest first.
 var inPlace = []resolver{
 	takeUntouched, keepPresent, completePartial, narrowly(takeUntouched), takeRespelled, narrowly(takeRespelled),
-	insertInDrift, narrowly(mergeTokens), narrowly(mergeLineByLine), mergeWrapped, narrowly(removeDrifted),
+	insertInDrift, narrowly(mergeTokens), narrowly(mergeLineByLine), mergeWrapped, takeRenamed, narrowly(takeRenamed),
+	takeRecommented, narrowly(takeRecommented), narrowly(removeDrifted),
 }
 
 // narrowly applies a resolver to the clash without the drift that touches it.
@@ -31,30 +33,53 @@ func narrowly(resolve resolver) resolver {
 			return resolve(c)
 		}
 		r := resolve(narrow)
-		own := func(ours text.Span, theirs []string) bool {
-			return slices.ContainsFunc(c.target.slice(ours), func(line string) bool {
-				return text.IsTelling(line) && !text.IsComment(c.Language, line) && (len(filled(theirs)) == 0 || slices.Contains(c.removed(), line))
-			})
+		if r == nil || len(r.splices) == 0 {
+			return r
 		}
-		base := c.site.base.lines
-		if r != nil && len(r.splices) > 0 && (own(above, base[c.span.Start:narrow.span.Start]) || own(below, base[narrow.span.End:c.span.End])) {
-			r.notes = append(r.notes, Note{Kind: KindTouching, Line: narrow.at.Start, Look: true,
+		base := c.site.base.Lines
+		if c.isOwnCode(above, base[c.span.Start:narrow.span.Start]) || c.isOwnCode(below, base[narrow.span.End:c.span.End]) {
+			r.notes = append(r.notes, note.Note{Kind: note.Touching, Line: narrow.at.Start, Look: true,
 				Text: "the target has code of its own right next to the changed lines, which may need the change too"})
 		}
+		c.takeDecorators(r, above)
 		return r
 	}
 }
 
+// isOwnCode reports whether the target's lines stand for nothing of upstream's,
+// or repeat a removed line.
+func (c *clash) isOwnCode(ours text.Span, theirs []string) bool {
+	for i := ours.Start; i < ours.End; i++ {
+		if line := c.target.Lines[i]; text.IsTelling(line) && c.target.HasCode(i) && (len(filled(theirs)) == 0 || slices.Contains(c.removed(), line)) {
+			return true
+		}
+	}
+	return false
+}
+
+// takeDecorators widens the removal of a declaration to the decorators or
+// annotations that only the target gives it. Left behind, they would go to the next.
+func (c *clash) takeDecorators(r *resolution, above text.Span) {
+	removal := &r.splices[0]
+	if len(r.splices) > 1 || len(filled(removal.Lines)) > 0 {
+		return
+	}
+	for removal.At.Start > above.Start && c.target.LinkInto(removal.At.Start) == lang.Decorates {
+		removal.At.Start--
+	}
+}
+
 func (c *clash) resolve() *resolution {
-	if c.exact && c.untouched() {
+	if c.IsOld && c.untouched() {
 		return &resolution{splices: []Splice{{c.at, c.theirs()}}}
 	}
 	resolvers := placeless
 	if c.site != nil {
 		resolvers = slices.Concat(placeless, inPlace)
 	}
-	for _, resolve := range resolvers {
+	for i, resolve := range resolvers {
 		if r := resolve(c); r != nil {
+			r.loose = i < len(placeless)
 			return r
 		}
 	}
@@ -69,11 +94,10 @@ func takeUntouched(c *clash) *resolution {
 	if c.isRespaced() {
 		return &resolution{}
 	}
-	if !identical(c.ours(), c.base()) && slices.EqualFunc(c.base(), c.theirs(), sameTrimmed) && c.Language.HasBraces() {
-		mayBeText := strings.Contains(c.Target, `"""`) || c.Language == text.Go && strings.Contains(c.Target, "`")
-		return &resolution{notes: []Note{{Kind: KindPlacement, Line: c.at.Start, Look: mayBeText, Text: "only indentation changes, and the target has its own"}}}
+	if !identical(c.ours(), c.base()) && slices.EqualFunc(c.base(), c.theirs(), sameTrimmed) && c.Language.Braces {
+		return &resolution{notes: []note.Note{{Kind: note.Placement, Line: c.at.Start, Look: c.target.InString(c.at.Start), Text: "only indentation changes, and the target has its own"}}}
 	}
-	if c.Language.IndentMatters() && !c.indentsAgree() {
+	if c.Language.IndentMatters && !c.indentsAgree() {
 		return nil
 	}
 	return c.replace(c.at, c.theirs())

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"sort"
 
+	"backport/internal/change"
+	"backport/internal/lang"
 	"backport/internal/text"
 )
 
@@ -35,15 +37,15 @@ type site struct {
 
 // search returns the places that fit either side of the hunk. Those that only
 // roughly fit its old side are left out unless rough is set.
-func (m *merger) search(h *hunk, rough bool) []*site {
-	sites := m.exactly(h.old, h.OldIndex())
+func (m *merger) search(h *change.Hunk, rough bool) []*site {
+	sites := m.exactly(h.Before, h.OldIndex())
 	// One exact place, about where the hunk before it points, leaves no room for a rough one.
 	if len(sites) == 1 {
 		shift := sites[0].start() - h.OldIndex()
-		rough, m.shift = rough && (clearlyNearer(0, abs(shift-m.shift)) || m.section(h, sites[0].start()) < 0), shift
+		rough, m.shift = rough && (clearlyNearer(0, abs(shift-m.shift)) || m.inFunction(h, sites[0].start()) < 0), shift
 	}
 	if rough {
-		for _, s := range m.roughly(h.old, h.new.len()) {
+		for _, s := range m.roughly(h.Before, h.After.Len()) {
 			if !slices.ContainsFunc(sites, s.overlaps) {
 				sites = append(sites, s)
 			}
@@ -53,18 +55,18 @@ func (m *merger) search(h *hunk, rough bool) []*site {
 }
 
 // searchDone returns the places at which the hunk may already be applied.
-func (m *merger) searchDone(h *hunk) []*site {
-	if m.sameLines(h.old.lines, h.new.lines) && h.old.len() == h.new.len() {
+func (m *merger) searchDone(h *change.Hunk) []*site {
+	if m.sameLines(h.Before.Lines, h.After.Lines) && h.Before.Len() == h.After.Len() {
 		return nil
 	}
-	done := slices.DeleteFunc(m.exactly(h.new, h.OldIndex()), func(s *site) bool { return !m.isDone(h, s) })
+	done := slices.DeleteFunc(m.exactly(h.After, h.OldIndex()), func(s *site) bool { return !m.isDone(h, s) })
 	var rough []*site
 	if !m.stillHas(h) {
 		if m.hasAdded(h) { // or no place would be done
-			rough = m.roughly(h.new, 0)
+			rough = m.roughly(h.After, 0)
 		}
-	} else if !slices.ContainsFunc(h.new.keysOf(h.new.all()), func(key string) bool { return m.target.weight(key) == rareWeight }) {
-		done = slices.DeleteFunc(done, func(s *site) bool { return !h.isStated(s) && s.extent.Start != h.OldIndex() })
+	} else if !slices.ContainsFunc(h.After.Keys(h.After.All()), func(key string) bool { return m.weight(key) == rareWeight }) {
+		done = slices.DeleteFunc(done, func(s *site) bool { return !isStated(h, s) && s.extent.Start != h.OldIndex() })
 	}
 	for _, s := range rough {
 		if s.fit < 100 && !slices.ContainsFunc(done, s.overlaps) && m.isDone(h, s) {
@@ -81,9 +83,9 @@ func (m *merger) searchDone(h *hunk) []*site {
 }
 
 // hasAdded reports whether each line that the hunk adds is somewhere in the target.
-func (m *merger) hasAdded(h *hunk) bool {
-	return !slices.ContainsFunc(h.changes, func(change text.Edit) bool {
-		return slices.ContainsFunc(h.new.keysOf(change.New), func(key string) bool { return key != "" && len(m.target.find(key)) == 0 })
+func (m *merger) hasAdded(h *change.Hunk) bool {
+	return !slices.ContainsFunc(h.Changes, func(edit text.Edit) bool {
+		return slices.ContainsFunc(h.After.Keys(edit.New), func(key string) bool { return key != "" && len(m.target.Find(key)) == 0 })
 	})
 }
 
@@ -95,23 +97,21 @@ func (s *site) usable() *site {
 	return s
 }
 
-func (s *site) overlaps(other *site) bool { return overlap(s.extent, other.extent) }
-
-func overlap(a, b text.Span) bool { return a.Start < b.End && b.Start < a.End }
+func (s *site) overlaps(other *site) bool { return s.extent.Overlaps(other.extent) }
 
 // exactly returns the places nearest to line near that hold all of side.
-func (m *merger) exactly(side *document, near int) []*site {
-	if side.len() == 0 {
+func (m *merger) exactly(side *lang.File, near int) []*site {
+	if side.Len() == 0 {
 		return nil
 	}
 	rarest := 0
-	for i := range side.len() {
-		if len(m.target.find(side.key(i))) < len(m.target.find(side.key(rarest))) {
+	for i := range side.Len() {
+		if len(m.target.Find(side.Key(i))) < len(m.target.Find(side.Key(rarest))) {
 			rarest = i
 		}
 	}
 	var sites []*site
-	places := m.target.find(side.key(rarest))
+	places := m.target.Find(side.Key(rarest))
 	above := sort.SearchInts(places, near+rarest)
 	below := above - 1
 	for probes := min(len(places), maxProbes); probes > 0 && len(sites) < maxPlaces; probes-- {
@@ -129,48 +129,48 @@ func (m *merger) exactly(side *document, near int) []*site {
 }
 
 // holds reports whether the target has side's lines from line start on.
-func (m *merger) holds(side *document, start int) bool {
-	if start < 0 || start+side.len() > m.target.len() {
+func (m *merger) holds(side *lang.File, start int) bool {
+	if start < 0 || start+side.Len() > m.target.Len() {
 		return false
 	}
-	for i, line := range side.lines {
-		if line != m.target.lines[start+i] && side.key(i) != m.target.key(start+i) {
+	for i, line := range side.Lines {
+		if line != m.target.Lines[start+i] && side.Key(i) != m.target.Key(start+i) {
 			return false
 		}
 	}
 	return true
 }
 
-func siteAt(side *document, start int) *site {
-	pairs := make([]int, side.len())
+func siteAt(side *lang.File, start int) *site {
+	pairs := make([]int, side.Len())
 	for i := range pairs {
 		pairs[i] = start + i
 	}
-	extent := text.Span{Start: start, End: start + side.len()}
+	extent := text.Span{Start: start, End: start + side.Len()}
 	return &site{alignment: alignment{side, pairs}, extent: extent, fit: 100, rival: unpaired}
 }
 
 // roughly returns the places that hold much of side. The target may have up to
 // room more lines there.
-func (m *merger) roughly(side *document, room int) []*site {
+func (m *merger) roughly(side *lang.File, room int) []*site {
 	sites := m.within(side, m.windows(side, slack+room))
-	if fits := func(s *site) bool { return s.fit >= sureFit }; !slices.ContainsFunc(sites, fits) && side.len() > 0 && side.len()*m.target.len() <= maxCells/4 {
-		return m.within(side, []text.Span{m.target.all()}) // which also finds a place where the lines are only alike
+	if fits := func(s *site) bool { return s.fit >= sureFit }; !slices.ContainsFunc(sites, fits) && side.Len() > 0 && side.Len()*m.target.Len() <= maxCells/4 {
+		return m.within(side, []text.Span{m.target.All()}) // which also finds a place where the lines are only alike
 	}
 	return sites
 }
 
-func (m *merger) within(side *document, windows []text.Span) (sites []*site) {
+func (m *merger) within(side *lang.File, windows []text.Span) (sites []*site) {
 	total := 0
-	for i := range side.len() {
-		total += m.target.weight(side.key(i))
+	for i := range side.Len() {
+		total += m.weight(side.Key(i))
 	}
 	for tries := 0; len(windows) > 0 && tries < 4*maxPlaces; tries++ {
 		window := windows[0]
 		windows = windows[1:]
-		a := alignment{side, make([]int, side.len())}
-		fit := 100 * m.align(a, side.all(), window) / total
-		extent, found := a.extent(side.all())
+		a := alignment{side, make([]int, side.Len())}
+		fit := 100 * m.align(a, side.All(), window) / total
+		extent, found := a.extent(side.All())
 		if !found || fit < minFit/3 {
 			continue
 		}
@@ -184,16 +184,16 @@ func (m *merger) within(side *document, windows []text.Span) (sites []*site) {
 
 // windows returns the stretches of the target around side's telling lines,
 // those with the rarest lines first.
-func (m *merger) windows(side *document, margin int) []text.Span {
+func (m *merger) windows(side *lang.File, margin int) []text.Span {
 	type window struct {
 		text.Span
 		votes int
 	}
 	var found, joined []window
-	for i := range side.len() {
-		if places := m.target.find(side.key(i)); len(places) <= maxAnchor && text.IsTelling(side.key(i)) {
+	for i := range side.Len() {
+		if places := m.target.Find(side.Key(i)); len(places) <= maxAnchor && text.IsTelling(side.Key(i)) {
 			for _, j := range places {
-				span := text.Span{Start: max(j-i-margin, 0), End: min(j-i+side.len()+margin, m.target.len())}
+				span := text.Span{Start: max(j-i-margin, 0), End: min(j-i+side.Len()+margin, m.target.Len())}
 				found = append(found, window{span, maxAnchor / len(places)})
 			}
 		}

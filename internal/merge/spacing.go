@@ -4,17 +4,19 @@ import (
 	"slices"
 	"strings"
 
+	"backport/internal/lang"
+	"backport/internal/note"
 	"backport/internal/text"
 )
 
 // withEndings gives lines the line ending that the target has at a place,
 // unless the patch was made on such endings: then it means the ones it has.
 func (c *clash) withEndings(at text.Span, lines []string) []string {
-	if c.target.len() == 0 {
+	if c.target.Len() == 0 {
 		return lines
 	}
-	ending := text.Ending(c.target.lines[min(at.Start, c.target.len()-1)])
-	if slices.ContainsFunc(c.hunk.old.lines, func(line string) bool { return text.Ending(line) == ending }) {
+	ending := text.Ending(c.target.Lines[min(at.Start, c.target.Len()-1)])
+	if slices.ContainsFunc(c.hunk.Before.Lines, func(line string) bool { return text.Ending(line) == ending }) {
 		return lines
 	}
 	converted := make([]string, len(lines))
@@ -28,9 +30,9 @@ func (c *clash) withEndings(at text.Span, lines []string) []string {
 // in span. It is consistent if the two agree on which lines are deeper.
 func (c *clash) indents(span text.Span) (table map[string]string, consistent bool) {
 	table, consistent = map[string]string{}, true
-	for i := max(span.Start, 0); i < min(span.End, c.site.base.len()); i++ {
-		if line := c.site.base.lines[i]; !text.IsBlank(line) && (c.equal(c.site.alignment, i) || c.site.pairs[i] != unpaired && c.span.Start <= i && i < c.span.End) {
-			from, to := text.Indent(line), text.Indent(c.target.lines[c.site.pairs[i]])
+	for i := max(span.Start, 0); i < min(span.End, c.site.base.Len()); i++ {
+		if line := c.site.base.Lines[i]; !text.IsBlank(line) && (c.equal(c.site.alignment, i) || c.site.pairs[i] != unpaired && c.span.Start <= i && i < c.span.End) {
+			from, to := text.Indent(line), text.Indent(c.target.Lines[c.site.pairs[i]])
 			for knownFrom, knownTo := range table {
 				consistent = consistent && sign(len(from)-len(knownFrom)) == sign(len(to)-len(knownTo))
 			}
@@ -51,7 +53,7 @@ func (c *clash) near() text.Span {
 	if own, _ := c.indents(span); len(own) > 0 && !c.sameLines(c.removed(), c.added()) {
 		return span
 	}
-	usable := func(i int) bool { return c.equal(c.site.alignment, i) && !text.IsBlank(c.site.base.lines[i]) }
+	usable := func(i int) bool { return c.equal(c.site.alignment, i) && !text.IsBlank(c.site.base.Lines[i]) }
 	for span.Start--; span.Start > 0 && !usable(span.Start); {
 		span.Start--
 	}
@@ -70,8 +72,8 @@ func (c *clash) indentsAgree() bool {
 
 // reindent indents upstream's lines as the target indents the lines at the
 // clash, if it does so otherwise and with some system.
-func (c *clash) reindent(lines []string) ([]string, []Note) {
-	if c.site == nil {
+func (c *clash) reindent(lines []string) ([]string, []note.Note) {
+	if c.site == nil || c.Language.Spacing == lang.Exact {
 		return lines, nil
 	}
 	table, consistent := c.indents(c.near())
@@ -79,23 +81,23 @@ func (c *clash) reindent(lines []string) ([]string, []Note) {
 	for from, to := range table {
 		shifted = shifted || from != to
 	}
-	if !shifted || !consistent {
+	if !shifted || !consistent || c.target.InString(c.at.Start) {
 		return lines, nil
 	}
-	indented := make([]string, len(lines))
+	indented, own := make([]string, len(lines)), c.Language.Fragment(lines)
 	for i, line := range lines {
-		if indented[i] = line; !text.IsBlank(line) && (c.Language != text.C || line[0] != '#') {
+		if indented[i] = line; !text.IsBlank(line) && !own.InString(i) && (!c.Language.Preprocessed || line[0] != '#') {
 			indented[i] = translateIndent(table, text.Indent(line)) + line[len(text.Indent(line)):]
 		}
 	}
 	if slices.Equal(indented, lines) {
 		return lines, nil
 	}
-	note := Note{Kind: KindWhitespace, Text: "indented like the target"}
-	if c.Language.IndentMatters() {
-		note.Text, note.Look = "indented like the target, where indentation carries meaning", true
+	n := note.Note{Kind: note.Whitespace, Text: "indented like the target"}
+	if c.Language.IndentMatters {
+		n.Text, n.Look = "indented like the target, where indentation carries meaning", true
 	}
-	return indented, []Note{note}
+	return indented, []note.Note{n}
 }
 
 // translateIndent returns the target's form of an indentation, going by the

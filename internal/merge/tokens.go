@@ -4,28 +4,30 @@ import (
 	"slices"
 	"strings"
 
+	"backport/internal/lang"
+	"backport/internal/note"
 	"backport/internal/text"
 )
 
-// mergeTokens merges edits to different parts of the same lines. The result
-// can read well and be wrong, so it always asks for a look.
+// mergeTokens merges edits to different parts of the same lines. The result can
+// read well and be wrong, so it asks for a look unless the target's edits are
+// only its own names.
 func mergeTokens(c *clash) *resolution {
-	if len(c.removed()) == 0 || c.at.Len() == 0 || c.Language.IndentMatters() && !c.indentsAgree() {
+	if len(c.removed()) == 0 || c.at.Len() == 0 || c.Language.IndentMatters && !c.indentsAgree() {
 		return nil
 	}
-	// Both of upstream's versions take the target's names, so that those are no edits.
-	base, _ := c.rename(c.base())
+	base := c.base()
 	theirs, _ := c.reindent(c.theirs())
-	theirs, renamed := c.rename(theirs)
 	merged, ok := weave(strings.Join(base, ""), strings.Join(c.ours(), ""), strings.Join(theirs, ""))
 	lines := text.Lines(merged)
 	if !ok || merged != "" && !strings.HasSuffix(merged, "\n") || continuations(lines)-continuations(c.ours()) != continuations(theirs)-continuations(base) {
 		return nil
 	}
-	return c.write(c.at, lines, append(renamed, Note{
-		Kind: KindTokens, Look: true, Text: "both sides changed these lines; merged word by word",
-		Wants: text.Brief(c.base()...), Has: text.Brief(c.ours()...),
-	})...)
+	n := c.respelled()
+	if c.precedents.IsEmpty() || !c.hasAs(c.renamed(base)) {
+		n.Kind, n.Text, n.Look = note.Tokens, "both sides changed these lines; merged word by word", true
+	}
+	return c.write(c.at, lines, n)
 }
 
 // mergeWrapped merges by tokens where the target's version of the changed lines
@@ -51,8 +53,8 @@ func continuations(lines []string) (n int) {
 // of them meets an edit of ours that is not the same, or if ours keeps too
 // little of base to be a version of it.
 func weave(base, ours, theirs string) (string, bool) {
-	baseTokens, ourTokens, theirTokens := text.Lex(text.Plain, base), text.Lex(text.Plain, ours), text.Lex(text.Plain, theirs)
-	baseTexts, ourTexts, theirTexts := text.Texts(baseTokens), text.Texts(ourTokens), text.Texts(theirTokens)
+	baseTokens, ourTokens, theirTokens := atoms(base), atoms(ours), atoms(theirs)
+	baseTexts, ourTexts, theirTexts := lang.Texts(baseTokens), lang.Texts(ourTokens), lang.Texts(theirTokens)
 	ourEdits := text.Diff(baseTexts, ourTexts)
 	kept := len(baseTokens)
 	for _, edit := range ourEdits {
@@ -85,7 +87,7 @@ func weave(base, ours, theirs string) (string, bool) {
 }
 
 // withSpacing returns the bytes of a run of tokens and of the spacing around it.
-func withSpacing(tokens []text.Token, run text.Span, size int) text.Span {
+func withSpacing(tokens []lang.Token, run text.Span, size int) text.Span {
 	bytes := text.Span{End: size}
 	if run.Start > 0 {
 		bytes.Start = tokens[run.Start-1].End()
@@ -96,9 +98,18 @@ func withSpacing(tokens []text.Token, run text.Span, size int) text.Span {
 	return bytes
 }
 
-// sameCode reports whether a and b are the same tokens, wrapped differently,
-// in a language where that changes nothing.
-func (m *merger) sameCode(a, b []string) bool {
-	tokens := func(lines []string) []string { return text.Texts(text.Lex(m.Language, strings.Join(lines, ""))) }
-	return (m.Language.HasBraces() || m.Language == text.Markup) && slices.Equal(tokens(a), tokens(b))
+// atoms splits source into the pieces that a merge may not cut: words, marks, and
+// whole numbers and versions such as 1.5, v0.9.2-rc1 or 2020-01-31.
+func atoms(source string) []lang.Token {
+	hasDigit := func(t lang.Token) bool { return strings.ContainsAny(t.Text, "0123456789") }
+	tokens := lang.Unknown.Lex(source)
+	joined := tokens[:0]
+	for i := 0; i < len(tokens); i++ {
+		atom := tokens[i]
+		for hasDigit(atom) && i+2 < len(tokens) && strings.Contains(".-+:", tokens[i+1].Text) && tokens[i+2].Start == atom.End()+1 && hasDigit(tokens[i+2]) {
+			atom.Text, i = source[atom.Start:tokens[i+2].End()], i+2
+		}
+		joined = append(joined, atom)
+	}
+	return joined
 }

@@ -3,18 +3,19 @@ package merge
 import (
 	"slices"
 
+	"backport/internal/change"
 	"backport/internal/text"
 )
 
 // choicesInWhole takes the place from the alignment of the whole files. If
 // that pairs little of the hunk, the code may have moved within the file.
-func (m *merger) choicesInWhole(h *hunk) []*site {
-	own := text.Span{Start: h.OldIndex(), End: h.OldIndex() + h.old.len()}
+func (m *merger) choicesInWhole(h *change.Hunk) []*site {
+	own := text.Span{Start: h.OldIndex(), End: h.OldIndex() + h.Before.Len()}
 	aligned := m.siteInWhole(own)
 	taken := func(s *site) bool { // by other lines of upstream's file
 		mine, others := 0, 0
 		for _, j := range s.pairs {
-			if j == unpaired || m.target.weight(m.target.key(j)) < commonWeight {
+			if j == unpaired || m.weight(m.target.Key(j)) < commonWeight {
 				continue
 			}
 			if m.isOthers(h, j) {
@@ -25,6 +26,16 @@ func (m *merger) choicesInWhole(h *hunk) []*site {
 		}
 		return others > mine
 	}
+	// The alignment knows nothing of functions, and may pair one with its twin.
+	strays := aligned != nil && m.inFunction(h, aligned.start()) < 0
+	if strays {
+		if own := slices.DeleteFunc(m.search(h, true), func(s *site) bool { return s.fit < sureFit || m.inFunction(h, s.start()) <= 0 }); len(own) > 0 {
+			for _, s := range own {
+				s.score = s.fit
+			}
+			return m.shortlist(h, own)
+		}
+	}
 	var sites []*site
 	if aligned != nil && aligned.fit > 100-outOfReach && !m.mayBeDone(h) {
 		aligned.score = aligned.fit
@@ -33,7 +44,7 @@ func (m *merger) choicesInWhole(h *hunk) []*site {
 	for _, s := range m.search(h, aligned == nil || aligned.fit <= 100-outOfReach) {
 		near := aligned != nil && s.overlaps(aligned)
 		if near && (s.present || s.fit == 100 && aligned.fit < 100) || !near && s.fit >= sureFit && (aligned == nil || s.fit >= aligned.fit+outOfReach) {
-			if !taken(s) || near && s.present && m.gained(h.new.keysOf(h.core().New)) {
+			if !taken(s) || near && s.present && m.gained(h.After.Keys(h.Core().New)) {
 				s.score = s.fit
 				sites = append(sites, s)
 			}
@@ -51,9 +62,9 @@ func (m *merger) choicesInWhole(h *hunk) []*site {
 
 // mayBeDone reports whether a hunk could be applied already. It is not if a
 // line that it removes is still paired as upstream had it.
-func (m *merger) mayBeDone(h *hunk) bool {
-	for i := range h.old.len() {
-		if h.retires(i) && m.equal(*m.whole, h.OldIndex()+i) {
+func (m *merger) mayBeDone(h *change.Hunk) bool {
+	for i := range h.Before.Len() {
+		if h.Retires(i) && m.equal(*m.whole, h.OldIndex()+i) {
 			return false
 		}
 	}
@@ -62,18 +73,18 @@ func (m *merger) mayBeDone(h *hunk) bool {
 
 // isOthers reports whether the target's line is known to stand for a line of
 // upstream's file outside the hunk.
-func (m *merger) isOthers(h *hunk, line int) bool {
+func (m *merger) isOthers(h *change.Hunk, line int) bool {
 	if m.whole == nil {
 		return false
 	}
 	i := m.origins()[line]
-	return i != unpaired && (i < h.OldIndex() || i >= h.OldIndex()+h.old.len()) && m.equal(*m.whole, i)
+	return i != unpaired && (i < h.OldIndex() || i >= h.OldIndex()+h.Before.Len()) && m.equal(*m.whole, i)
 }
 
 // origins returns, for each line of the target, its line in upstream's file.
 func (m *merger) origins() []int {
 	if m.inverse == nil {
-		m.inverse = slices.Repeat([]int{unpaired}, m.target.len())
+		m.inverse = slices.Repeat([]int{unpaired}, m.target.Len())
 		for i, j := range m.whole.pairs {
 			if j != unpaired {
 				m.inverse[j] = i
@@ -87,13 +98,13 @@ func (m *merger) origins() []int {
 // reach a pair on each side. It returns nil if there is none near.
 func (m *merger) siteInWhole(own text.Span) *site {
 	whole, span := m.whole, own
-	if own.End > whole.base.len() {
+	if own.End > whole.base.Len() {
 		return nil
 	}
 	for span.Start > 0 && own.Start-span.Start < slack && (span.Start == own.Start || whole.pairs[span.Start] == unpaired) {
 		span.Start--
 	}
-	for span.End < whole.base.len() && span.End-own.End < slack && (span.End == own.End || whole.pairs[span.End-1] == unpaired) {
+	for span.End < whole.base.Len() && span.End-own.End < slack && (span.End == own.End || whole.pairs[span.End-1] == unpaired) {
 		span.End++
 	}
 	extent, found := whole.extent(span)
@@ -102,13 +113,13 @@ func (m *merger) siteInWhole(own text.Span) *site {
 	}
 	score, total := 0, 0
 	for i := own.Start; i < own.End; i++ {
-		weight := m.target.weight(whole.base.key(i))
+		weight := m.weight(whole.base.Key(i))
 		if total += weight; whole.pairs[i] != unpaired {
 			score += m.gain(whole.base, i, whole.pairs[i], weight)
 		}
 	}
 	s := &site{lead: own.Start - span.Start, extent: extent, fit: 100, rival: unpaired}
-	s.alignment = alignment{newDocument(m.Language, whole.base.slice(span)), whole.pairs[span.Start:span.End]}
+	s.alignment = alignment{m.Language.Fragment(whole.base.Slice(span)), whole.pairs[span.Start:span.End]}
 	if total > 0 {
 		s.fit = 100 * score / total
 	}

@@ -5,7 +5,10 @@ import (
 	"sort"
 	"strings"
 
+	"backport/internal/audit"
+	"backport/internal/lang"
 	"backport/internal/merge"
+	"backport/internal/precedent"
 	"backport/internal/text"
 	"backport/internal/tree"
 	"backport/patch"
@@ -14,16 +17,29 @@ import (
 // A draft is a text file on its way to its final form. It knows which hunk
 // wrote each line, and keeps its results' line numbers true through edits.
 type draft struct {
-	path     string
-	language text.Language
-	lines    []string  // each with an ending
-	unended  bool      // the file's last line has none
-	owners   []*Result // for each line; nil where the patch did not write it
-	removed  []string  // the lines that the patch took out
-	upstream string    // as much of upstream's old file as the patch shows
-	results  []*Result
-	original string
-	joined   string // the lines, if they have been joined since they last changed
+	path         string
+	language     *lang.Profile
+	lines        []string  // each with an ending
+	unended      bool      // the file's last line has none
+	finalNewline *bool     // set if a hunk changes that
+	owners       []*Result // for each line; nil where the patch did not write it
+	results      []*Result
+	original     string
+	joined       string // the lines, if they have been joined since they last changed
+
+	file       *lang.File // see fileOf
+	old, new   *lang.File // upstream's whole file, if the patch has it
+	merged     []merged
+	precedents *precedent.Set
+	repaired   bool
+	audited    *audit.File
+	conflicts  []*merge.Failure // to be marked at the end; their blocks move with the edits
+}
+
+// A merged is a hunk that was tried on a draft, and its result.
+type merged struct {
+	audit.Hunk
+	result *Result
 }
 
 // An edit is a splice, and the result that its lines belong to.
@@ -33,7 +49,7 @@ type edit struct {
 }
 
 func newDraft(name, content string) *draft {
-	d := &draft{path: name, language: text.LanguageOf(name), original: content}
+	d := &draft{path: name, language: lang.Of(name), original: content, precedents: &precedent.Set{}}
 	d.setText(content)
 	d.owners = make([]*Result, len(d.lines))
 	return d
@@ -59,8 +75,18 @@ func (p *porter) draftOf(name string) *draft {
 
 // stageDraft edits a draft and stages its text.
 func (p *porter) stageDraft(d *draft, edits []edit) {
-	d.apply(edits)
+	if d.apply(edits); d.finalNewline != nil {
+		d.unended, d.finalNewline = !*d.finalNewline, nil
+	}
 	p.files.write(d.path, &tree.File{Data: d.text(), Mode: p.files.read(d.path).Mode})
+}
+
+// fileOf returns a draft's text as it is now.
+func (p *porter) fileOf(d *draft) *lang.File {
+	if d.file == nil || d.file.Text != d.text() {
+		d.file = p.library.Parse(d.path, d.text())
+	}
+	return d.file
 }
 
 func (d *draft) text() string {
@@ -84,8 +110,40 @@ func (d *draft) ending() string {
 	return "\n"
 }
 
+// withEndings returns lines with the file's ending.
+func (d *draft) withEndings(lines []string) []string {
+	ended := make([]string, len(lines))
+	for i, line := range lines {
+		ended[i] = text.Chomp(line) + d.ending()
+	}
+	return ended
+}
+
+// A needed is an import statement, and the result whose code needs it.
+type needed struct {
+	statement string
+	owner     *Result
+}
+
+// addImports puts statements among the imports, unless the file has them.
+func (d *draft) addImports(imports []needed) {
+	if len(imports) == 0 {
+		return
+	}
+	var statements []string
+	for _, n := range imports {
+		statements = append(statements, n.statement)
+	}
+	var edits []edit
+	for line, lines := range lang.Parse(d.path, d.text()).ImportInsertions(statements, d.ending()) {
+		edits = append(edits, edit{merge.Splice{At: text.Point(line), Lines: lines}, imports[0].owner})
+	}
+	d.apply(edits)
+}
+
 // own makes every line the work of one result, as in a new file.
-func (d *draft) own(result *Result) {
+func (d *draft) own(result *Result, upstreamPath string, library *lang.Library) {
+	d.old, d.new = library.Parse(upstreamPath, ""), library.Parse(upstreamPath, d.original)
 	d.owners, d.results, d.original = slices.Repeat([]*Result{result}, len(d.lines)), append(d.results, result), ""
 }
 
@@ -124,8 +182,6 @@ func (d *draft) apply(edits []edit) {
 		for i, j := range text.Pairs(text.Diff(old, e.Lines), len(old)) {
 			if j >= 0 {
 				owners[start+j] = d.owners[e.At.Start+i] // the line stays as it was
-			} else if e.owner != nil && d.owners[e.At.Start+i] == nil {
-				d.removed = append(d.removed, old[i])
 			}
 		}
 		moves, done = append(moves, text.Edit{Old: e.At, New: text.Span{Start: start, End: len(lines)}}), e.At.End
@@ -147,7 +203,7 @@ func (d *draft) apply(edits []edit) {
 // hideMark takes a byte order mark that a patch does not show off the first
 // line. It returns the function that puts it back, on whatever is first then.
 func (d *draft) hideMark(file *patch.File) (restore func()) {
-	const mark = "\ufeff"
+	const mark = text.ByteOrderMark
 	shows := func(line patch.Line) bool { return strings.HasPrefix(line.Text, mark) }
 	if !strings.HasPrefix(d.text(), mark) || slices.ContainsFunc(file.Hunks[0].Lines, shows) || file.Hunks[0].OldIndex() > 0 {
 		return func() {}
@@ -166,6 +222,9 @@ func (d *draft) renumber(f func(line int) int) {
 		if *line > 0 {
 			*line = f(*line-1) + 1
 		}
+	}
+	for _, conflict := range d.conflicts {
+		conflict.Block = text.Span{Start: f(conflict.Block.Start), End: f(conflict.Block.End)}
 	}
 	for _, result := range d.results {
 		move(&result.Line)
@@ -193,6 +252,9 @@ func (d *draft) rewritten(content string, origins []int) {
 func (d *draft) ownerNear(line int) *Result {
 	if line < len(d.owners) && d.owners[line] != nil {
 		return d.owners[line]
+	}
+	if len(d.results) == 0 {
+		return nil // the file only got a declaration for another's sake
 	}
 	distance := func(r *Result) int {
 		if !r.changes() {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"backport/internal/note"
 	"backport/patch"
 	"backport/rules"
 )
@@ -27,7 +28,7 @@ func (p *porter) drop(result *Result, drop *rules.Drop) {
 	}
 	if result.Conflict != nil && !p.Rules.IsList(result.Path) || !p.isTestOrList(result) {
 		result.Warnings = append(result.Warnings, Note{
-			Kind: KindDrop, Rule: drop.Name, Line: result.Line, Text: "this code is left out; check that the fix is whole without it",
+			Kind: note.Drop, Rule: drop.Name, Line: result.Line, Text: "this code is left out; check that the fix is whole without it",
 		})
 	}
 }
@@ -50,7 +51,7 @@ func (p *porter) doubtDrops() {
 		}
 	}
 	if len(p.results) > 0 && !slices.ContainsFunc(p.results, func(r *Result) bool { return r.Outcome != Dropped || len(r.Warnings) > 0 }) && !p.Rules.IsList(p.results[0].Path) {
-		p.results[0].note(Note{Kind: KindDrop, Rule: p.results[0].Rule, Text: "rules drop all of this fix"}, true)
+		p.results[0].note(Note{Kind: note.Drop, Rule: p.results[0].Rule, Text: "rules drop all of this fix", Look: true})
 	}
 }
 

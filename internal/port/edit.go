@@ -4,7 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"backport/internal/audit"
+	"backport/internal/change"
 	"backport/internal/merge"
+	"backport/internal/note"
+	"backport/internal/text"
 	"backport/patch"
 	"backport/rules"
 )
@@ -26,7 +30,8 @@ func (p *porter) edit(e *entry, at place) {
 		return
 	case generated != nil:
 		result := p.record(e, at, 0, Dropped, "the file is generated, and is not merged")
-		result.Rule, result.Warnings = generated.Name, []Note{staleNote(generated)}
+		result.Rule = generated.Name
+		result.note(staleNote(generated))
 		return
 	case (file.Mode == symlink) != (e.OldMode == symlink) && (e.OldMode != 0 || file.Mode == symlink):
 		p.recordAll(e, at, Rejected, "it is a symbolic link on one side and a file on the other")
@@ -46,14 +51,21 @@ func (p *porter) edit(e *entry, at place) {
 
 func (p *porter) editText(e *entry, at place) {
 	d := p.draftOf(at.path)
-	if !e.IsOld(d.text()) {
-		d.upstream += shownOf(e.File)
+	if e.Whole != nil && len(d.merged) == 0 {
+		d.old, d.new = p.library.Parse(e.OldPath, e.Whole.Old), p.library.Parse(e.NewPath, e.Whole.New)
 	}
 	restoreMark := d.hideMark(e.File)
-	merged := p.merge(e.File, d)
+	hunks, proposal := p.merge(e.File, d)
+	for i := range hunks {
+		if reason := p.withheld[hunkKey{e.index, i + 1, at.path}]; reason != "" {
+			proposal.Withdraw(i, reason)
+		}
+	}
+	proposal.KeepBlocksWhole()
+	d.precedents = proposal.Precedents
 	var edits []edit
-	var added []*Result
-	for i, hunk := range merged {
+	isFirst := len(d.merged) == 0
+	for i, hunk := range proposal.Results {
 		earlier := e.earlierAt(at, i+1)
 		if earlier != nil {
 			hunk = merge.Result{State: merge.Present, Line: earlier.Line - 1}
@@ -66,39 +78,58 @@ func (p *porter) editText(e *entry, at place) {
 			result.Warnings = slices.Clone(earlier.Warnings) // nobody has looked yet, as the file is unchanged
 		}
 		at.doubt = "" // one look serves the file
-		added, edits = append(added, result), append(edits, p.editsFor(d, hunk, result)...)
+		edits = append(edits, p.enter(d, audit.Hunk{Hunk: hunks[i], Foreign: !isFirst}, hunk, result)...)
 	}
-	d.results = append(d.results, added...)
 	d.apply(edits)
 	restoreMark()
 	p.stageDraft(d, nil)
 }
 
-// shownOf returns as much of upstream's old file as the patch shows.
-func shownOf(file *patch.File) string {
+// merge proposes a place and a text for each of a file's hunks. If the target
+// differs at one, it may have upstream's lines as rules would write them, so
+// those are worked out and the merge is tried again.
+func (p *porter) merge(file *patch.File, d *draft) ([]*change.Hunk, *merge.Merge) {
+	request := merge.Request{Target: p.fileOf(d), List: p.Rules.IsList(d.path), IsOld: file.IsOld(d.text())}
+	request.IsNew = !request.IsOld && file.IsNew(d.text())
 	if file.Whole != nil {
-		return file.Whole.Old
+		request.Upstream = p.library.Parse(file.OldPath, file.Whole.Old)
+		if request.Upstream.Profile != d.language {
+			request.Upstream = p.library.Parse(d.path, file.Whole.Old)
+		}
 	}
-	var shown strings.Builder
-	for _, hunk := range file.Hunks {
-		shown.WriteString(hunk.Section + "\n" + strings.Join(hunk.Old(), "") + "*/\n") // a hunk may end inside a comment
+	for _, h := range file.Hunks {
+		request.Hunks = append(request.Hunks, change.New(d.language, h))
 	}
-	return shown.String()
+	proposal := merge.Hunks(request)
+	if !request.IsOld && !request.IsNew && slices.ContainsFunc(proposal.Results, isDrifted) {
+		if request.Adapted = p.adaptedLines(d, request.Hunks, proposal.Results); len(request.Adapted) > 0 {
+			proposal = merge.Hunks(request)
+		}
+	}
+	d.refuseInsideMarkers(proposal.Results, file)
+	return request.Hunks, proposal
 }
 
-func (p *porter) merge(file *patch.File, d *draft) []merge.Result {
-	request := merge.Request{Target: d.text(), File: file, Language: d.language, List: p.Rules.IsList(d.path)}
-	request.Respell = p.respeller(d)
-	return d.refuseInsideMarkers(merge.Hunks(request), file)
+func isDrifted(r merge.Result) bool {
+	return r.State != merge.Merged || slices.ContainsFunc(r.Notes, func(n Note) bool { return n.Kind != note.Copyright })
 }
 
-// editsFor returns the edits to a draft that a merged hunk calls for.
-func (p *porter) editsFor(d *draft, hunk merge.Result, result *Result) []edit {
+// enter adds a merged hunk to a draft, and returns the edits that it calls for.
+func (p *porter) enter(d *draft, h audit.Hunk, hunk merge.Result, result *Result) []edit {
+	if h.Places = slices.Clone(hunk.Places); result.Outcome == Rejected || result.Outcome == Dropped {
+		h.Places = nil
+	}
+	if h.Adapted = d.text() != d.original && !strings.HasPrefix(d.original, text.ByteOrderMark); h.Adapted {
+		for i := range h.Places {
+			h.Places[i].Loose = true // the lines are no longer those of the original
+		}
+	}
+	d.results, d.merged = append(d.results, result), append(d.merged, merged{h, result})
 	if hunk.FinalNewline != nil {
-		d.unended = !*hunk.FinalNewline
+		d.finalNewline = hunk.FinalNewline
 	}
-	if result.Outcome == Rejected && p.Markers && hunk.Failure != nil && hunk.Failure.New != nil {
-		return d.markers(hunk.Failure, p.targetName())
+	if result.Outcome == Rejected && hunk.Failure != nil && hunk.Failure.New != nil {
+		d.conflicts = append(d.conflicts, hunk.Failure)
 	}
 	edits := make([]edit, len(hunk.Splices))
 	for i, splice := range hunk.Splices {
@@ -122,8 +153,9 @@ func (p *porter) settle(e *entry, at place, number int, hunk merge.Result) *Resu
 	}
 	result := p.record(e, at, number, outcome, reason)
 	result.Line = hunk.Line + 1
-	for _, note := range hunk.Notes {
-		result.note(Note{Kind: note.Kind, Line: note.Line + 1, Text: note.Text, Wants: note.Wants, Has: note.Has}, note.Look)
+	for _, n := range hunk.Notes {
+		n.Line++
+		result.note(n)
 	}
 	if hunk.Failure != nil {
 		result.Conflict = conflictOf(hunk.Failure)
@@ -139,25 +171,27 @@ func (p *porter) settle(e *entry, at place, number int, hunk merge.Result) *Resu
 	return result
 }
 
-// note adds a note or a warning. Either makes an applied hunk an adapted one.
-func (r *Result) note(note Note, look bool) {
+// note adds a note, or with Look a warning. One that is no mere verdict makes an
+// applied hunk an adapted one.
+func (r *Result) note(n Note) {
 	list := &r.Notes
-	if look {
-		list = &r.Warnings
+	if n.Look {
+		list, n.Look = &r.Warnings, false
 	}
-	if !slices.ContainsFunc(*list, func(n Note) bool {
-		if note.Kind != KindRewrite {
-			n.Line = note.Line // saying it once is enough
-		}
-		return n == note
-	}) {
-		*list = append(*list, note)
+	said := n
+	if n.Kind != note.Rewrite {
+		said.Line = 0 // saying it once is enough
 	}
-	isAdaptation := !look || note.Kind != KindRule && note.Kind != KindBuild && note.Kind != KindGenerated
-	if r.Outcome == Applied && isAdaptation {
-		r.Outcome, r.Reason = Adapted, note.Text
-		if note.Rule != "" {
-			r.Reason = "rule " + note.Rule
+	if r.said == nil {
+		r.said = map[Note]bool{}
+	}
+	if !r.said[said] {
+		r.said[said], *list = true, append(*list, n)
+	}
+	if r.Outcome == Applied && (list == &r.Notes || !n.Kind.IsVerdict()) {
+		r.Outcome, r.Reason = Adapted, n.Text
+		if n.Rule != "" {
+			r.Reason = "rule " + n.Rule
 		}
 	}
 }

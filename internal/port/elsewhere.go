@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"backport/internal/audit"
+	"backport/internal/change"
+	"backport/internal/lang"
 	"backport/internal/merge"
-	"backport/internal/text"
 	"backport/patch"
 )
 
@@ -22,27 +24,28 @@ func (p *porter) elsewhere(e *entry, own string, index int) bool {
 	}
 	var home string
 	var found merge.Result
+	var hunk *change.Hunk
 	for _, name := range p.relatives(own) {
 		content := p.files.Content(name)
 		if evidence.in(content) < 30 {
 			continue
 		}
-		trial := p.merge(alone, newDraft(name, content))[0]
-		if trial.Failure != nil || slices.ContainsFunc(trial.Notes, func(n merge.Note) bool { return n.Look }) {
+		hunks, proposal := p.merge(alone, newDraft(name, content))
+		trial := proposal.Results[0]
+		if trial.Failure != nil || slices.ContainsFunc(trial.Notes, func(n Note) bool { return n.Look }) {
 			continue
 		}
 		if home != "" {
 			return false
 		}
-		home, found = name, trial
+		home, found, hunk = name, trial, hunks[0]
 	}
 	if home == "" || p.claimed[home] && found.State == merge.Present {
 		return false
 	}
 	doubt := fmt.Sprintf("upstream has this code in %s", path.Base(e.OldPath))
 	result, d := p.settle(e, place{home, viaContent, doubt}, index+1, found), p.draftOf(home)
-	d.results = append(d.results, result)
-	p.stageDraft(d, p.editsFor(d, found, result))
+	p.stageDraft(d, p.enter(d, audit.Hunk{Hunk: hunk, Foreign: true}, found, result))
 	return true
 }
 
@@ -67,6 +70,6 @@ func (p *porter) relatives(name string) []string {
 	slices.Sort(found)
 	return slices.DeleteFunc(slices.Compact(found), func(other string) bool {
 		// A file of the same name is this one's twin for another platform.
-		return path.Base(other) == path.Base(name) || text.LanguageOf(other) != text.LanguageOf(name) || p.Rules.IsTest(other) || !p.files.isFile(other)
+		return path.Base(other) == path.Base(name) || lang.Of(other) != lang.Of(name) || p.Rules.IsTest(other) || !p.files.isFile(other)
 	})
 }

@@ -3,6 +3,7 @@ package port
 import (
 	"strings"
 
+	"backport/internal/lang"
 	"backport/internal/text"
 	"backport/patch"
 )
@@ -32,11 +33,11 @@ func newEvidence(file *patch.File) evidence {
 // collect adds the lines that could tell files apart. Comments cannot: every
 // file has the same licence.
 func (e evidence) collect(set map[string]bool, lines []string) {
-	language := text.LanguageOf(e.file.OldPath)
+	language := lang.Of(e.file.OldPath)
 	for _, line := range lines {
-		key := text.Squeeze(language, line)
+		key := text.Trim(language.Squeeze(line))
 		isLicence := strings.HasPrefix(key, "*") || strings.HasPrefix(key, "/*") || strings.HasPrefix(key, "# ")
-		if text.IsTelling(key) && !isLicence && text.ImportOf(language, line) == "" {
+		if text.IsTelling(key) && !isLicence && language.ImportOf(line) == "" {
 			set[key] = true
 		}
 	}

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
+	"backport/internal/lang"
+	"backport/internal/note"
+	"backport/internal/repair"
 	"backport/internal/text"
 	"backport/internal/tree"
 	"backport/patch"
@@ -40,7 +42,7 @@ func (p *porter) create(e *entry, at place, file *tree.File) {
 		at.doubt = p.strayDoubt(at)
 		result := p.record(e, at, 0, Applied, "new file")
 		if p.files.write(at.path, file); isText {
-			p.draftOf(at.path).own(result)
+			p.draftOf(at.path).own(result, e.NewPath, p.library)
 		}
 	case existing.Data == file.Data || isText && p.isPorted(at.path, file.Data, existing.Data):
 		if e.NewMode != patch.Executable || existing.Mode != patch.Regular {
@@ -63,33 +65,21 @@ func (p *porter) create(e *entry, at place, file *tree.File) {
 // isPorted reports whether existing is upstream's text as it is or as a port
 // would adapt it.
 func (p *porter) isPorted(name, upstream, existing string) bool {
-	if sameText(name, upstream, existing) {
+	if p.sameText(name, upstream, existing) {
 		return true
 	}
 	trial := newDraft(name, upstream)
-	trial.own(&Result{})
-	p.adapt(trial)
-	return sameText(name, trial.text(), existing)
+	trial.own(&Result{}, name, p.library)
+	p.rewrite(trial)
+	for _, step := range repairs {
+		fixes := slices.DeleteFunc(step(p.trialJob(trial)), func(fix repair.Fix) bool { return fix.Path != "" })
+		p.applyFixes(trial, fixes)
+	}
+	return p.sameText(name, trial.text(), existing)
 }
 
-// sameText reports whether two versions of a file differ in nothing but blank
-// lines, copyright years and spacing that does not matter.
-func sameText(name, a, b string) bool {
-	language := text.LanguageOf(name)
-	essence := func(content string) (keys []string) {
-		for line := range strings.Lines(content) {
-			if notice, ok := text.ParseCopyright(line); ok {
-				line = notice.Before + notice.After
-			}
-			if key := text.Squeeze(language, line); key != "" && language.IndentMatters() {
-				keys = append(keys, text.Indent(line)+key)
-			} else if key != "" {
-				keys = append(keys, key)
-			}
-		}
-		return keys
-	}
-	return a == b || slices.Equal(essence(a), essence(b))
+func (p *porter) sameText(name, a, b string) bool {
+	return a == b || lang.SameText(p.library.Parse(name, a), p.library.Parse(name, b))
 }
 
 // firstDifference shows where an existing file first departs from a new one.
@@ -130,9 +120,10 @@ func (p *porter) delete(e *entry) {
 		}
 		result := p.record(e, at, 0, Applied, "file deleted")
 		if !same {
-			result.Warnings = append(result.Warnings, Note{Kind: KindDelete, Text: "deleted, although it differs from the file that upstream deleted"})
+			result.Warnings = append(result.Warnings, Note{Kind: note.Delete, Text: "deleted, although it differs from the file that upstream deleted"})
 		}
 		p.files.write(at.path, nil)
+		p.removed[at.path] = result
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"backport/internal/lang"
 	"backport/internal/text"
 	"backport/patch"
 )
@@ -105,7 +106,7 @@ func (p *porter) bySuffix(e *entry) []place {
 		if p.claimed[name] || p.Rules.IsTest(name) != p.Rules.IsTest(e.OldPath) {
 			continue
 		}
-		shared, fit := SharedSuffix(e.OldPath, name), evidence.in(p.files.Content(name))
+		shared, fit := text.SharedSuffix(e.OldPath, name), evidence.in(p.files.Content(name))
 		if fit >= 50 || shared > 1 && (fit >= 25 || evidence.isThin()) || shared > 2 {
 			found = append(found, candidate{name, []int{shared, fit / 10, sharedWords(e.OldPath, name)}})
 		}
@@ -124,7 +125,7 @@ func (p *porter) bySuffix(e *entry) []place {
 		return nil
 	}
 	if best.rank[0] == 1 || p.isParallel(e.OldPath, best.path) {
-		if e.Op == patch.Delete && !sameText(best.path, e.Content(), p.files.Content(best.path)) {
+		if e.Op == patch.Delete && !p.sameText(best.path, e.Content(), p.files.Content(best.path)) {
 			e.doubt = "the file is not here, but " + best.path + " is much like it"
 			return nil
 		}
@@ -142,12 +143,12 @@ func (p *porter) exists(upstreamPath string) bool {
 // Then the candidate may be another file's twin.
 func (p *porter) isParallel(upstream, candidate string) bool {
 	theirs, ours := strings.Split(upstream, "/"), strings.Split(candidate, "/")
-	shared := SharedSuffix(upstream, candidate)
+	shared := text.SharedSuffix(upstream, candidate)
 	if shared == len(theirs) {
 		return false
 	}
 	// Modules side by side often have the same files; Java's have their own packages.
-	if len(theirs) == len(ours) && theirs[0] == ours[0] && text.LanguageOf(upstream) != text.Java {
+	if len(theirs) == len(ours) && theirs[0] == ours[0] && !lang.Of(upstream).PackagesArePaths {
 		return true
 	}
 	if shared == len(ours) {
@@ -155,15 +156,6 @@ func (p *porter) isParallel(upstream, candidate string) bool {
 	}
 	return p.files.Exists(path.Join(path.Join(ours[:len(ours)-shared-1]...), theirs[len(theirs)-shared-1])) ||
 		p.files.Exists(path.Dir(upstream)) && path.Dir(upstream) != "."
-}
-
-// SharedSuffix counts the elements that end both paths.
-func SharedSuffix(a, b string) (n int) {
-	x, y := strings.Split(a, "/"), strings.Split(b, "/")
-	for n < min(len(x), len(y)) && x[len(x)-1-n] == y[len(y)-1-n] {
-		n++
-	}
-	return n
 }
 
 // sharedWords counts the elements of a that b has anywhere.

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"backport/internal/linkage"
 	"backport/internal/text"
 	"backport/internal/tree"
 )
@@ -17,6 +16,9 @@ func (p *porter) newPlace(name string) place { return p.newPlaces(name)[0] }
 func (p *porter) newPlaces(name string) []place {
 	options := p.options(name)
 	if sibling, ok := p.besideSibling(name); ok {
+		if sibling.path == p.commonRoot()+name && p.missingDirs(sibling.path) == 0 {
+			return []place{sibling}
+		}
 		last := len(options) - 1
 		options = append(options[:last:last], []place{sibling}, options[last])
 	}
@@ -48,12 +50,12 @@ func (p *porter) likeliest(options [][]place) []place {
 // package. Classes move between packages one by one, so only a moved neighbour
 // in the patch shows that this one belongs elsewhere.
 func (p *porter) keepingPackage(e *entry, chosen []place) []place {
-	if text.LanguageOf(e.NewPath) != text.Java || p.Rules.IsTest(e.NewPath) || p.files.isFile(chosen[0].path) {
+	if p.Rules.IsTest(e.NewPath) || p.files.isFile(chosen[0].path) {
 		return chosen
 	}
-	tail := "/" + path.Join(strings.ReplaceAll(linkage.PackageIn(e.Content()), ".", "/"), path.Base(e.NewPath))
+	tail, dictated := p.library.Parse(e.NewPath, e.Content()).PathTail()
 	isNeighbour := func(other *entry) bool { return path.Dir(other.OldPath) == path.Dir(e.NewPath) }
-	if strings.HasSuffix(chosen[0].path, tail) || slices.ContainsFunc(p.moved(), isNeighbour) {
+	if !dictated || strings.HasSuffix(chosen[0].path, tail) || slices.ContainsFunc(p.moved(), isNeighbour) {
 		return chosen
 	}
 	for _, option := range p.options(e.NewPath) {
@@ -78,11 +80,11 @@ func (p *porter) besideSibling(name string) (place, bool) {
 	for _, e := range p.moved() {
 		found := e.places[0].path
 		theirs, ours := strings.Split(e.OldPath, "/"), strings.Split(found, "/")
-		shared := max(SharedSuffix(e.OldPath, found), 1)
+		shared := max(text.SharedSuffix(e.OldPath, found), 1)
 		from, to := path.Join(theirs[:len(theirs)-shared]...), path.Join(ours[:len(ours)-shared]...)
 		rest, inside := strings.CutPrefix(name, from+"/")
 		if from == "" {
-			rest, inside = name, strings.HasPrefix(name, theirs[0]+"/")
+			rest, inside = name, strings.HasPrefix(name, theirs[0]+"/") || to+"/" == p.commonRoot()
 		}
 		if common := sharedPrefix(e.OldPath, name); inside && common > depth {
 			best.path, depth = path.Join(to, rest), common
@@ -94,6 +96,23 @@ func (p *porter) besideSibling(name string) (place, bool) {
 		}
 	}
 	return best, depth >= 0
+}
+
+// commonRoot returns the directory, with its slash, from which the paths of all
+// located entries start, as in a patch from one repository of a forest; or "".
+func (p *porter) commonRoot() string {
+	root := ""
+	for _, e := range p.entries {
+		if len(e.places) == 0 {
+			continue
+		}
+		own, nested := strings.CutSuffix(e.places[0].path, "/"+e.OldPath)
+		if !nested || root != "" && root != own+"/" {
+			return ""
+		}
+		root = own + "/"
+	}
+	return root
 }
 
 // moved returns the entries that were found, beyond doubt, in another

@@ -5,7 +5,7 @@ package port
 import (
 	"slices"
 
-	"backport/internal/merge"
+	"backport/internal/note"
 	"backport/internal/tree"
 	"backport/patch"
 )
@@ -47,13 +47,15 @@ type Result struct {
 	Notes    []Note    `json:"notes,omitempty"`
 	Warnings []Note    `json:"warnings,omitempty"` // each asks for a look
 	Conflict *Conflict `json:"conflict,omitempty"` // set for a rejected hunk
+
+	said map[Note]bool // while the plan is made
 }
 
 func (r *Result) changes() bool { return r.Outcome == Applied || r.Outcome == Adapted }
 
 // OnlyYears reports whether every note of the result is about copyright years.
 func (r *Result) OnlyYears() bool {
-	return !slices.ContainsFunc(r.Notes, func(n Note) bool { return n.Kind != merge.KindCopyright })
+	return !slices.ContainsFunc(r.Notes, func(n Note) bool { return n.Kind != note.Copyright })
 }
 
 // HunksIn returns the hunks that the result is about, given the series that
@@ -67,29 +69,8 @@ func (r *Result) HunksIn(series []*patch.Patch) []patch.Hunk {
 }
 
 // A Note explains one way in which the result departs from the patch, or one
-// reason to doubt it.
-type Note struct {
-	Kind  string `json:"kind"`
-	Rule  string `json:"rule,omitempty"`
-	Line  int    `json:"line,omitempty"` // in the resulting file
-	Text  string `json:"text"`
-	Wants string `json:"wants,omitempty"` // the patch's spelling
-	Has   string `json:"has,omitempty"`   // the target's
-	// Required says that Wants cannot build on the target.
-	Required bool `json:"required,omitempty"`
-}
-
-// The kinds of note that the engine adds to those of package merge.
-const (
-	KindRewrite   = "rewrite"   // a rewrite rule changed added text
-	KindRule      = "rule"      // a rule warns of added text
-	KindLocation  = "location"  // the file was found by a search
-	KindDrop      = "drop"      // source code was left out
-	KindDelete    = "delete"    // a file was deleted although it differs
-	KindGenerated = "generated" // a generated file is out of date
-	KindLink      = "link"      // an import, include or test library was corrected
-	KindBuild     = "build"     // added text refers to something that the target lacks
-)
+// reason to doubt it. Its line counts from 1, in the resulting file.
+type Note = note.Note
 
 // A Conflict sets a rejected hunk beside the target's text.
 type Conflict struct {

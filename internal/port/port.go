@@ -2,8 +2,8 @@ package port
 
 import (
 	"fmt"
-	"slices"
 
+	"backport/internal/note"
 	"backport/internal/tree"
 	"backport/patch"
 	"backport/rules"
@@ -22,8 +22,11 @@ type Request struct {
 	// that are still as it left them. What it merged is not merged again, even
 	// if it could no longer be recognised.
 	Earlier []Result
+	// Upstream, if set, returns upstream's tree just after a patch, or nil if that
+	// is not known. It lets the audit tell what a name meant there.
+	Upstream func(*patch.Patch) tree.Tree
 
-	Verbatim    bool // leave the added text as upstream wrote it
+	Verbatim    bool // only merge: leave the added text as upstream wrote it, and audit nothing
 	Markers     bool // write conflict markers for rejected hunks
 	RejectFiles bool // write rejected hunks to ".rej" files
 }
@@ -55,11 +58,17 @@ func Port(request Request) (*Plan, error) {
 	}
 	plan := &Plan{Target: request.Rules.Target, Results: []Result{}}
 	files := newStage(request.Tree)
-	for i, fix := range request.Patches {
-		for _, result := range portFix(request, files, i, fix) {
-			result.Fix = i
+	for i := range request.Patches {
+		base := request.Tree
+		if i > 0 {
+			base = tree.Overlay(base, files.changes())
+		}
+		p := portFix(request, i, base)
+		for _, result := range p.results {
+			result.Fix, result.said = i, nil
 			plan.Results = append(plan.Results, *result)
 		}
+		files.adopt(p.files)
 	}
 	if request.RejectFiles {
 		stageRejectFiles(files, request.Patches, plan.Results)
@@ -84,77 +93,6 @@ func checkPaths(series []*patch.Patch) error {
 	return nil
 }
 
-// A porter ports one patch of a series.
-type porter struct {
-	Request
-	files   *stage
-	entries []*entry
-	drafts  map[string]*draft
-	claimed map[string]bool // the target's files that some entry is known to stand for
-	results []*Result
-}
-
-// An entry is one file of the patch, and where the target has it.
-type entry struct {
-	*patch.File
-	index   int
-	places  []place    // of the existing file; several if a rule sends it to many
-	doubt   string     // why there are none, if it is not simply absent
-	earlier []Result   // the changes that an earlier port made for it
-	origin  *tree.File // what a rename or copy starts from
-}
-
-// earlierAt returns the change that an earlier port made for a hunk, or for 0
-// the whole file, at a place.
-func (e *entry) earlierAt(at place, hunk int) *Result {
-	if i := slices.IndexFunc(e.earlier, func(r Result) bool { return r.Hunk == hunk && r.Path == at.path }); i >= 0 {
-		return &e.earlier[i]
-	}
-	return nil
-}
-
-// portFix stages one patch. Files go before others come, so that a patch may
-// reuse a name, and added text is adapted last, when all new files are there.
-func portFix(request Request, files *stage, index int, fix *patch.Patch) []*Result {
-	p := &porter{Request: request, files: files, drafts: map[string]*draft{}, claimed: map[string]bool{}}
-	for i, file := range fix.Files {
-		p.entries = append(p.entries, &entry{File: file, index: i})
-	}
-	for _, result := range request.Earlier {
-		if result.Fix == index && result.changes() && result.File < len(p.entries) {
-			e := p.entries[result.File]
-			e.earlier = append(e.earlier, result)
-		}
-	}
-	pending := slices.DeleteFunc(slices.Clone(p.entries), p.refuse)
-	p.locate(pending)
-	for _, step := range []struct {
-		ops []patch.Op
-		run func(*entry)
-	}{
-		{[]patch.Op{patch.Rename, patch.Copy}, p.lift},
-		{[]patch.Op{patch.Delete}, p.delete},
-		{[]patch.Op{patch.Rename}, p.vacate},
-		{[]patch.Op{patch.Rename, patch.Copy}, p.move},
-		{[]patch.Op{patch.Add}, p.add},
-		{[]patch.Op{patch.Modify}, p.modify},
-	} {
-		for _, e := range pending {
-			if slices.Contains(step.ops, e.Op) {
-				step.run(e)
-			}
-		}
-	}
-	for _, e := range pending {
-		if e.Op == patch.Modify && len(e.places) == 0 {
-			p.absent(e)
-		}
-	}
-	p.finish()
-	slices.SortStableFunc(p.results, func(a, b *Result) int { return a.File - b.File })
-	return p.results
-}
-
 // record adds the result for a hunk, counted from 1, or for the whole file.
 func (p *porter) record(e *entry, at place, hunk int, outcome Outcome, reason string) *Result {
 	result := &Result{File: e.index, Source: e.Path(), Path: at.path, Via: at.via, Op: e.Op, Hunk: hunk, Outcome: outcome, Reason: reason}
@@ -162,7 +100,7 @@ func (p *porter) record(e *entry, at place, hunk int, outcome Outcome, reason st
 		result.Hunks = len(e.Hunks)
 	}
 	if at.doubt != "" && (outcome == Applied || outcome == AlreadyApplied) {
-		result.Warnings = []Note{{Kind: KindLocation, Text: at.doubt}}
+		result.Warnings = []Note{{Kind: note.Location, Text: at.doubt}}
 	}
 	p.results = append(p.results, result)
 	return result

@@ -21,18 +21,24 @@ func conflictOf(failure *merge.Failure) *Conflict {
 	return conflict
 }
 
-// markers returns the edits that set a failed hunk beside the target's lines,
-// in git's diff3 style. The target's lines stay where they are.
-func (d *draft) markers(failure *merge.Failure, target string) []edit {
-	closing := slices.Concat([]string{"||||||| upstream before the fix"}, failure.Old, []string{"======="}, failure.New, []string{">>>>>>> upstream"})
-	for i, line := range closing {
-		closing[i] = text.Chomp(line) + d.ending()
+// mark sets each failed hunk beside the target's lines, in git's diff3 style, if
+// that was asked for. It comes last, as such a file is in no language.
+func (p *porter) mark() {
+	for _, d := range p.drafts {
+		if !p.Markers || len(d.conflicts) == 0 {
+			continue
+		}
+		var edits []edit
+		insert := func(line int, lines ...string) {
+			edits = append(edits, edit{Splice: merge.Splice{At: text.Point(line), Lines: d.withEndings(lines)}})
+		}
+		for _, failure := range d.conflicts {
+			insert(failure.Block.Start, "<<<<<<< "+p.targetName())
+			insert(failure.Block.End, slices.Concat([]string{"||||||| upstream before the fix"}, failure.Old, []string{"======="}, failure.New, []string{">>>>>>> upstream"})...)
+			d.unended = d.unended && failure.Block.End < len(d.lines)
+		}
+		p.stageDraft(d, edits)
 	}
-	insert := func(line int, lines ...string) edit {
-		return edit{Splice: merge.Splice{At: text.Span{Start: line, End: line}, Lines: lines}}
-	}
-	d.unended = d.unended && failure.Block.End < len(d.lines)
-	return []edit{insert(failure.Block.Start, "<<<<<<< "+target+d.ending()), insert(failure.Block.End, closing...)}
 }
 
 // MarkerBlocks returns the lines of each unresolved conflict in a file.
@@ -52,10 +58,10 @@ func MarkerBlocks(lines []string) []text.Span {
 // refuseInsideMarkers fails the hunks that landed in an unresolved conflict,
 // where both sides' text stands and neither counts. A patch that itself shows
 // markers is about such text, and is left alone.
-func (d *draft) refuseInsideMarkers(merged []merge.Result, file *patch.File) []merge.Result {
+func (d *draft) refuseInsideMarkers(merged []merge.Result, file *patch.File) {
 	blocks := MarkerBlocks(d.lines)
 	if len(blocks) == 0 || patch.BlobMatches(file.OldID, d.original) {
-		return merged
+		return
 	}
 	for i, hunk := range merged {
 		shown := slices.ContainsFunc(file.Hunks[i].Lines, func(line patch.Line) bool {
@@ -68,7 +74,6 @@ func (d *draft) refuseInsideMarkers(merged []merge.Result, file *patch.File) []m
 			}
 		}
 	}
-	return merged
 }
 
 // stageRejectFiles writes each file's rejected hunks beside it, as patch does.

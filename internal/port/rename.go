@@ -80,7 +80,9 @@ func (p *porter) move(e *entry) {
 		if e.Op == patch.Copy && !e.IsOld(e.origin.Data) {
 			to.doubt = "the copy starts from the target's " + e.places[0].path + ", which is not known to equal upstream's"
 		}
-		p.record(e, to, 0, Applied, verb+" from "+e.places[0].path)
+		if result := p.record(e, to, 0, Applied, verb+" from "+e.places[0].path); e.Op == patch.Rename {
+			p.removed[e.places[0].path] = result
+		}
 		p.files.write(to.path, e.origin)
 	}
 	to.doubt = ""

@@ -1,10 +1,12 @@
 package port
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
 
+	"backport/internal/lang"
 	"backport/internal/tree"
 )
 
@@ -15,13 +17,16 @@ type stage struct {
 	before, after map[string]*tree.File
 	newDirs       map[string]bool
 	newNames      map[string][]string // paths in after, by their last element
+	newFiles      map[string][]string // and by their directory
+	terms         map[*tree.File][]lang.Term
+	dirty         bool // a write sets it
 	err           error
 }
 
 func newStage(base tree.Tree) *stage {
 	return &stage{
 		base: base, before: map[string]*tree.File{}, after: map[string]*tree.File{},
-		newDirs: map[string]bool{}, newNames: map[string][]string{},
+		newDirs: map[string]bool{}, newNames: map[string][]string{}, newFiles: map[string][]string{}, terms: map[*tree.File][]lang.Term{},
 	}
 }
 
@@ -53,11 +58,9 @@ func (s *stage) read(name string) *tree.File {
 // Content returns the bytes of a file that is only consulted. One that cannot
 // be read, such as a large blob that a partial clone lacks, is empty.
 func (s *stage) Content(name string) string {
-	file, known := s.after[name]
-	if !known {
-		if file, known = s.before[name]; !known {
-			file, _ = s.base.Read(name)
-		}
+	file, staged := s.after[name]
+	if !staged {
+		file, _ = s.base.Read(name)
 	}
 	if file == nil {
 		return ""
@@ -101,19 +104,32 @@ func (s *stage) List(dir string) []string {
 		return nil
 	}
 	paths, err := s.base.List(dir)
-	var staged []string
-	for name := range s.after {
-		if path.Dir(name) == dir {
-			staged = append(staged, name)
-		}
-	}
-	return s.current(keep(s, paths, err), staged)
+	return s.current(keep(s, paths, err), s.newFiles[dir])
 }
 
 // Named returns the files whose last element is base. It lists the whole tree.
 func (s *stage) Named(base string) []string {
 	paths, err := s.base.Named(base)
 	return s.current(keep(s, paths, err), s.newNames[base])
+}
+
+// Having returns the files of a language that have a term. It may index the tree.
+func (s *stage) Having(language *lang.Profile, term lang.Term) []string {
+	paths, err := s.base.Having(language, term)
+	paths = slices.DeleteFunc(keep(s, paths, err), s.Touched)
+	for name, file := range s.after {
+		if file == nil || lang.Of(name) != language {
+			continue
+		}
+		if s.terms[file] == nil {
+			s.terms[file] = lang.Terms(name, file.Data)
+		}
+		if _, has := slices.BinarySearch(s.terms[file], term); has {
+			paths = append(paths, name)
+		}
+	}
+	slices.Sort(paths)
+	return paths
 }
 
 func (s *stage) current(paths, staged []string) []string {
@@ -129,11 +145,23 @@ func (s *stage) current(paths, staged []string) []string {
 func (s *stage) write(name string, file *tree.File) {
 	if _, staged := s.after[name]; !staged {
 		s.newNames[path.Base(name)] = append(s.newNames[path.Base(name)], name)
+		s.newFiles[path.Dir(name)] = append(s.newFiles[path.Dir(name)], name)
 	}
-	s.after[name] = file
+	s.after[name], s.dirty = file, true
 	for dir := path.Dir(name); file != nil && !s.newDirs[dir] && dir != "."; dir = path.Dir(dir) {
 		s.newDirs[dir] = true
 	}
+}
+
+// adopt takes over the changes of a stage whose base is s as it is now.
+func (s *stage) adopt(later *stage) {
+	for _, change := range later.changes() {
+		if !s.Touched(change.Path) {
+			s.before[change.Path] = change.Before
+		}
+		s.write(change.Path, change.After)
+	}
+	s.err = cmp.Or(s.err, later.err)
 }
 
 // changes returns what differs from the base, by path.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"backport/internal/lang"
 	"backport/internal/text"
 	"backport/internal/tree"
 )
@@ -71,17 +72,17 @@ func tokens(lines []string) []string {
 		slices.Sort(lines[start:end])
 		start = end
 	}
-	lexed := text.Lex(text.Braces, strings.Join(lines, "\n"))
+	lexed := lang.Braced.Lex(strings.Join(lines, "\n"))
 	for i, token := range lexed {
-		if token.Kind == text.Comment {
+		if token.Kind == lang.Comment {
 			lexed[i].Text = text.Unspaced(token.Text)
 		}
 	}
-	return text.Texts(lexed)
+	return lang.Texts(lexed)
 }
 
 func isImport(line string) bool {
-	return text.ImportOf(text.Java, line) != "" || text.ImportOf(text.C, line) != ""
+	return lang.Java.ImportOf(line) != "" || lang.C.ImportOf(line) != ""
 }
 
 // strayFile is the distance of a file that only one side has or touches. No
@@ -111,7 +112,7 @@ func distance(a, b string) (n int) {
 			continue
 		}
 		previous := ""
-		for _, token := range text.Lex(text.Plain, line) {
+		for _, token := range lang.Unknown.Lex(line) {
 			pairs[[2]string{previous, token.Text}] += count
 			previous = token.Text
 		}

@@ -42,6 +42,7 @@ type Stage struct {
 	From    int       // the release that the fix comes from; 0 if unknown
 	Before  tree.Tree // the backport's parent: all that the engine sees
 	After   tree.Tree // the backport
+	Origin  tree.Tree // upstream just after the fix; nil if only a diff is given
 	Touched []string  // the paths that the backport changes
 
 	left map[string]int // see distanceIfLeft
@@ -51,6 +52,9 @@ type Stage struct {
 func Load(upstream, target *git.Repo, c Case) (s *Stage, err error) {
 	s = &Stage{}
 	if s.Fix, err = source.Commit(upstream, c.Fix); err != nil {
+		return nil, err
+	}
+	if s.Origin, err = tree.Revision(upstream, c.Fix); err != nil {
 		return nil, err
 	}
 	if s.Touched, err = source.Touched(target, c.Backport); err != nil {
@@ -67,6 +71,7 @@ func Load(upstream, target *git.Repo, c Case) (s *Stage, err error) {
 
 // Strip reduces the fix to what a diff holds, and lets go of its whole files.
 func (s *Stage) Strip() {
+	s.Origin = nil
 	for _, file := range s.Fix.Files {
 		file.Whole = nil
 		for h := range file.Hunks {
@@ -90,7 +95,8 @@ type Verdict struct {
 
 // Replay ports the fix by a set of rules.
 func (s *Stage) Replay(set *rules.Set) (Verdict, error) {
-	plan, err := port.Port(port.Request{Patches: []*patch.Patch{s.Fix}, Rules: set, Tree: s.Before, From: s.From})
+	origin := func(*patch.Patch) tree.Tree { return s.Origin }
+	plan, err := port.Port(port.Request{Patches: []*patch.Patch{s.Fix}, Rules: set, Tree: s.Before, From: s.From, Upstream: origin})
 	if err != nil {
 		return Verdict{}, err
 	}

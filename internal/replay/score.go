@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"backport/internal/note"
 	"backport/internal/port"
 	"backport/internal/text"
 	"backport/rules"
@@ -47,12 +48,12 @@ func (s *Stage) Score(c Case, set *rules.Set) (Row, error) {
 		if isMove := slices.ContainsFunc(set.Moves, func(m *rules.Move) bool { return m.Name == r.Via }); isMove && s.placed(r) {
 			judge(r.Via, agrees || slices.Contains(s.Touched, r.Path))
 		}
-		for _, note := range slices.Concat(r.Notes, r.Warnings) {
-			switch note.Kind {
-			case port.KindRewrite:
-				judge(note.Rule, agrees || slices.Contains(s.Touched, r.Path) && !s.Contradicts(r.Path, note))
-			case port.KindRule, port.KindGenerated:
-				judge(note.Rule, !agrees || note.Kind == port.KindGenerated && len(v.Distances) > 0)
+		for _, n := range slices.Concat(r.Notes, r.Warnings) {
+			switch n.Kind {
+			case note.Rewrite:
+				judge(n.Rule, agrees || slices.Contains(s.Touched, r.Path) && !s.Contradicts(r.Path, n))
+			case note.Rule, note.Generated:
+				judge(n.Rule, !agrees || n.Kind == note.Generated && len(v.Distances) > 0)
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"backport/internal/conform"
+	"backport/internal/note"
 	"backport/internal/port"
 )
 
@@ -81,8 +82,8 @@ func warnOfOneLine(a, b conform.Item) bool {
 // and not about whether its text will build there.
 func (r RFR) isDoubtfulFit(item conform.Item) bool {
 	return !slices.ContainsFunc(r.Plan.Results, func(result port.Result) bool {
-		return slices.ContainsFunc(result.Warnings, func(note port.Note) bool {
-			return note.Text == item.Text && (note.Kind == port.KindRule || note.Kind == port.KindBuild || note.Kind == port.KindGenerated)
+		return slices.ContainsFunc(result.Warnings, func(n port.Note) bool {
+			return n.Text == item.Text && (n.Kind == note.Rule || n.Kind == note.Build || n.Kind == note.Generated)
 		})
 	})
 }

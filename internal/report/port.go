@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"backport/internal/merge"
+	"backport/internal/note"
 	"backport/internal/port"
 	"backport/patch"
 )
@@ -96,15 +96,15 @@ func (t *Terminal) result(r port.Result, n int, target string, verbose bool) {
 		line = 0
 	}
 	t.Line("%s  %s  %s", outcomeStyles[r.Outcome], styled{bold, location(r.Path, line)}, what)
-	for i, note := range r.Notes {
-		if (i > 0 || note.Text != r.Reason) && (note.Kind != merge.KindCopyright || verbose) {
-			t.Line("  %s%s", lineLabel(note.Line), describe(note))
+	for i, n := range r.Notes {
+		if (i > 0 || n.Text != r.Reason) && (n.Kind != note.Copyright || verbose) {
+			t.Line("  %s%s", lineLabel(n.Line), describe(n))
 		}
-		t.spellings(note, target)
+		t.spellings(n, target)
 	}
-	for _, note := range r.Warnings {
-		t.Line("  %s %s%s", styled{yellow, "look:"}, lineLabel(note.Line), describe(note))
-		t.spellings(note, target)
+	for _, n := range r.Warnings {
+		t.Line("  %s %s%s", styled{yellow, "look:"}, lineLabel(n.Line), describe(n))
+		t.spellings(n, target)
 	}
 	if r.Conflict != nil && (r.Outcome == port.Rejected || len(r.Warnings) > 0 || verbose) {
 		t.sideBySide(column{"patch wants", r.Conflict.Wants, true}.cells(), column{target + " has", r.Conflict.Has, false}.cells())
@@ -125,27 +125,27 @@ func lineLabel(line int) string {
 	return fmt.Sprintf("line %d: ", line)
 }
 
-func describe(note port.Note) string {
-	if note.Rule == "" || note.Kind == port.KindDrop {
-		return note.Text
+func describe(n port.Note) string {
+	if n.Rule == "" || n.Kind == note.Drop {
+		return n.Text
 	}
-	return note.Text + " (rule " + note.Rule + ")"
+	return n.Text + " (rule " + n.Rule + ")"
 }
 
 // spellings prints a note's two versions of some code.
-func (t *Terminal) spellings(note port.Note, target string) {
+func (t *Terminal) spellings(n port.Note, target string) {
 	labels := [2]string{"patch wants", target + " has"}
 	switch {
-	case note.Wants == "" && note.Has == "":
+	case n.Wants == "" && n.Has == "":
 		return
-	case note.Kind == port.KindRule || note.Kind == port.KindBuild || note.Kind == port.KindLink && note.Wants == "":
-		t.Line("    %s", clip(note.Wants+note.Has))
+	case n.Kind.IsVerdict() || (n.Kind == note.Link || n.Kind == note.Brought) && n.Wants == "":
+		t.Line("    %s", clip(n.Wants+n.Has))
 		return
-	case note.Kind == port.KindRewrite || note.Kind == port.KindLink:
+	case n.Kind == note.Rewrite || n.Kind == note.Link:
 		labels = [2]string{"patch has", "written as"}
 	}
 	width := max(len(labels[0]), len(labels[1]))
-	for i, code := range []string{note.Wants, note.Has} {
+	for i, code := range []string{n.Wants, n.Has} {
 		t.Line("    %s  %s", styled{faint, fmt.Sprintf("%-*s", width, labels[i])}, clip(cmp.Or(code, "(nothing)")))
 	}
 }

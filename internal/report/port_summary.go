@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"backport/internal/merge"
+	"backport/internal/note"
 	"backport/internal/port"
 )
 
@@ -23,13 +23,13 @@ func (t *Terminal) ruleCounts(plan *port.Plan) {
 		if r.Rule != "" {
 			counts[deed{r.Rule, "dropped", "change"}]++
 		}
-		for _, note := range slices.Concat(r.Notes, r.Warnings) {
+		for _, n := range slices.Concat(r.Notes, r.Warnings) {
 			switch {
-			case note.Kind == port.KindRewrite:
-				counts[deed{note.Rule, "rewrote", "place"}]++
-			case note.Kind == port.KindRule:
-				counts[deed{note.Rule, "warned of", "place"}]++
-			case note.Kind == merge.KindCopyright && r.Outcome == port.Adapted:
+			case n.Kind == note.Rewrite:
+				counts[deed{n.Rule, "rewrote", "place"}]++
+			case n.Kind == note.Rule:
+				counts[deed{n.Rule, "warned of", "place"}]++
+			case n.Kind == note.Copyright && r.Outcome == port.Adapted:
 				counts[deed{"copyright years", "merged in", "notice"}]++
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync"
 	"time"
 
 	"golang.org/x/term"
@@ -13,6 +14,7 @@ import (
 type Progress struct {
 	out   io.Writer
 	shown time.Time
+	mutex sync.Mutex
 }
 
 // NewProgress returns a Progress on file. The caller must Clear it.
@@ -27,6 +29,8 @@ const eraseLine = "\r\x1b[K"
 
 // Show says how far a stage is, at most ten times a second.
 func (p *Progress) Show(stage string, done, total int) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
 	if now := time.Now(); now.Sub(p.shown) >= time.Second/10 {
 		p.shown = now
 		fmt.Fprintf(p.out, "%s%s: %d of %d", eraseLine, stage, done, total)
@@ -34,4 +38,8 @@ func (p *Progress) Show(stage string, done, total int) {
 }
 
 // Clear takes the line away.
-func (p *Progress) Clear() { fmt.Fprint(p.out, eraseLine) }
+func (p *Progress) Clear() {
+	if !p.shown.IsZero() {
+		fmt.Fprint(p.out, eraseLine)
+	}
+}

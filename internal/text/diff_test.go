@@ -48,22 +48,3 @@ func TestDiffOfRepeatedLinesStaysSmall(t *testing.T) {
 		t.Errorf("%d lines changed, want 6", changed)
 	}
 }
-
-func TestLex(t *testing.T) {
-	for _, test := range []struct {
-		language Language
-		source   string
-		want     []string
-	}{
-		{C, "f(\"a//\\\"\", 'x'); // c\r\n/* d\n*/", []string{"f", "(", `"a//\""`, ",", "'x'", ")", ";", "// c", "/* d\n*/"}},
-		{C, "#error don't\nx", []string{"#", "error", "don", "'", "t", "x"}},
-		{Python, "s = '''a\n'b'''#c", []string{"s", "=", "'''a\n'b'''", "#c"}},
-		{Shell, "echo $# # n", []string{"echo", "$", "#", "# n"}},
-		{Plain, `"a" // b`, []string{`"`, "a", `"`, "/", "/", "b"}},
-		{Java, `"a\`, []string{`"`, "a", `\`}},
-	} {
-		if got := Texts(Lex(test.language, test.source)); !slices.Equal(got, test.want) {
-			t.Errorf("Lex(%q) = %q, want %q", test.source, got, test.want)
-		}
-	}
-}

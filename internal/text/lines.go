@@ -1,4 +1,4 @@
-// Package text splits bytes into lines and tokens, and compares them. It never
+// Package text splits bytes into lines and words, and compares them. It never
 // decodes: a string here is bytes in any ASCII-compatible encoding.
 package text
 
@@ -56,10 +56,10 @@ func IsBlank(line string) bool { return Trim(line) == "" }
 // Trim removes ASCII white space from both ends of s. Unlike
 // strings.TrimSpace it does not take other bytes for UTF-8.
 func Trim(s string) string {
-	for s != "" && isSpace(s[0]) {
+	for s != "" && IsSpace(s[0]) {
 		s = s[1:]
 	}
-	for s != "" && isSpace(s[len(s)-1]) {
+	for s != "" && IsSpace(s[len(s)-1]) {
 		s = s[:len(s)-1]
 	}
 	return s
@@ -81,47 +81,6 @@ func Point(at int) Span { return Span{at, at} }
 // Len returns the number of elements in the span.
 func (s Span) Len() int { return s.End - s.Start }
 
-// Squeeze returns line without its indentation, its ending and the spacing
-// that its language ignores. Spacing between quotes stays.
-func Squeeze(language Language, line string) string {
-	line = Trim(line)
-	if strings.IndexByte(line, ' ') < 0 && strings.IndexByte(line, '\t') < 0 {
-		return line
-	}
-	tight := language.HasBraces() || language == Python
-	squeezed := make([]byte, 0, 128) // on the stack
-	var quote byte                   // the one that is open
-	for i := 0; i < len(line); i++ {
-		c := line[i]
-		switch {
-		case quote != 0 && c == '\\' && i+1 < len(line):
-			squeezed, c, i = append(squeezed, c), line[i+1], i+1
-		case quote != 0:
-			if c == quote {
-				quote = 0
-			}
-		case c == '"' || (c == '\'' || c == '`') && language != Plain && language != Markup:
-			quote = c
-		case isSpace(c):
-			if isSpace(line[i+1]) || tight && (!IsWordByte(squeezed[len(squeezed)-1]) || !IsWordByte(line[i+1])) {
-				continue
-			}
-			c = ' '
-		}
-		squeezed = append(squeezed, c)
-	}
-	return string(squeezed)
-}
-
-// IsComment reports whether line, seen alone, looks like part of a comment.
-func IsComment(language Language, line string) bool {
-	line = Trim(line)
-	if language.HasBraces() {
-		return line == "*" || strings.HasPrefix(line, "* ") || strings.HasPrefix(line, "*/") || commentSize(language, line+" ", true) > 0
-	}
-	return commentSize(language, line+" ", true) > 0
-}
-
 // IsTelling reports whether line says enough to be recognised by: more than
 // brackets and a short keyword such as "else".
 func IsTelling(line string) bool {
@@ -140,3 +99,26 @@ var stockWords = []string{"else", "try", "break", "endif", "fi", "do", "done", "
 func Brief(lines ...string) string {
 	return strings.Join(strings.Fields(strings.Join(lines, " ")), " ")
 }
+
+// IsWordByte reports whether c can be part of a name or a number.
+func IsWordByte(c byte) bool {
+	return c == '_' || c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+}
+
+// IsSpace reports whether c is ASCII white space.
+func IsSpace(c byte) bool { return c == ' ' || '\t' <= c && c <= '\r' }
+
+// Contains reports whether the span has element i.
+func (s Span) Contains(i int) bool { return s.Start <= i && i < s.End }
+
+// Overlaps reports whether two spans share an element.
+func (s Span) Overlaps(other Span) bool { return s.Start < other.End && other.Start < s.End }
+
+// One returns the span of the one element i.
+func One(i int) Span { return Span{i, i + 1} }
+
+// Join is the reverse of Lines.
+func Join(lines []string) string { return strings.Join(lines, "") }
+
+// ByteOrderMark is what some editors put at the start of a UTF-8 file.
+const ByteOrderMark = "\ufeff"

@@ -10,12 +10,3 @@ func Unspaced(s string) string { return strings.Join(strings.Fields(s), "") }
 func SameButSpacing(a, b []string) bool {
 	return Unspaced(strings.Join(a, "")) == Unspaced(strings.Join(b, ""))
 }
-
-// Key returns what line means: Squeeze, but with the indentation where that matters.
-func Key(language Language, line string) string {
-	key := Squeeze(language, line)
-	if key != "" && language.IndentMatters() {
-		return Indent(line) + key
-	}
-	return key
-}

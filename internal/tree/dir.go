@@ -26,12 +26,17 @@ type Disk struct {
 	names   func() (map[string][]string, error) // paths by last element
 	omitted func() (omitted, error)
 	index   func() (string, error)
+	survey  func() (survey, error)
+	terms   termCache
+	// Repo, if set, is the work tree's repository, whose index then speeds up Having.
+	Repo *git.Repo
 }
 
 // Dir returns the tree whose root is a directory. It reads nothing yet.
 func Dir(root string) *Disk {
 	d := &Disk{root: root}
 	d.names, d.omitted, d.index = sync.OnceValues(d.listNames), sync.OnceValues(d.listOmitted), sync.OnceValues(d.readIndex)
+	d.survey = sync.OnceValues(d.takeSurvey)
 	return d
 }
 

@@ -1,6 +1,8 @@
 package tree
 
-// Lenient answers the rules' questions about a tree. What cannot be read counts
+import "backport/internal/lang"
+
+// Lenient answers the questions of rules and of name lookups. What cannot be read counts
 // as absent: a port reports such errors for the files that it changes.
 type Lenient struct{ Tree }
 
@@ -16,4 +18,22 @@ func (l Lenient) Content(name string) string {
 		return file.Data
 	}
 	return ""
+}
+
+// List returns the files directly in dir.
+func (l Lenient) List(dir string) []string {
+	paths, _ := l.Tree.List(dir)
+	return paths
+}
+
+// Named returns the files whose last element is base.
+func (l Lenient) Named(base string) []string {
+	paths, _ := l.Tree.Named(base)
+	return paths
+}
+
+// Having returns the files of a language that have a term.
+func (l Lenient) Having(language *lang.Profile, term lang.Term) []string {
+	paths, _ := l.Tree.Having(language, term)
+	return paths
 }

@@ -1,10 +1,12 @@
 package tree
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
 
+	"backport/internal/lang"
 	"backport/patch"
 )
 
@@ -40,6 +42,11 @@ func (m Map) Named(base string) ([]string, error) {
 	return m.where(func(p string) bool { return path.Base(p) == base }), nil
 }
 
+// Having implements Tree.
+func (m Map) Having(language *lang.Profile, term lang.Term) ([]string, error) {
+	return new(termCache).among(m, slices.Sorted(maps.Keys(m)), language, term), nil
+}
+
 func (m Map) where(match func(string) bool) []string {
 	var paths []string
 	for name := range m {
@@ -64,7 +71,7 @@ func kindOf(mode patch.Mode) Kind {
 // Overlay returns base as it would be after the changes; of two changes to one
 // path, the later holds. A directory stays even if all its files are deleted.
 func Overlay(base Tree, changes []Change) Tree {
-	o := &overlay{base, map[string]*File{}, map[string]bool{}, map[string][]string{}, map[string][]string{}}
+	o := &overlay{base: base, files: map[string]*File{}, dirs: map[string]bool{}, byDir: map[string][]string{}, byBase: map[string][]string{}}
 	for _, change := range changes {
 		o.files[change.Path] = change.After
 	}
@@ -86,6 +93,7 @@ type overlay struct {
 	files         map[string]*File // nil for a deleted one
 	dirs          map[string]bool  // those above a written file
 	byDir, byBase map[string][]string
+	terms         termCache
 }
 
 func (o *overlay) Read(name string) (*File, error) {
@@ -115,6 +123,11 @@ func (o *overlay) List(dir string) ([]string, error) {
 func (o *overlay) Named(base string) ([]string, error) {
 	paths, err := o.base.Named(base)
 	return o.amend(paths, o.byBase[base]), err
+}
+
+func (o *overlay) Having(language *lang.Profile, term lang.Term) ([]string, error) {
+	paths, err := o.base.Having(language, term)
+	return o.amend(paths, o.terms.among(o, slices.Collect(maps.Keys(o.files)), language, term)), err
 }
 
 // amend returns the written paths and those of the base that did not change.

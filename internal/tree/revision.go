@@ -12,6 +12,8 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/object"
 
 	"backport/internal/git"
+	"backport/internal/index"
+	"backport/internal/lang"
 	"backport/patch"
 )
 
@@ -94,11 +96,11 @@ func (r revision) List(dir string) ([]string, error) {
 }
 
 func (r revision) Named(base string) ([]string, error) {
-	candidates, err := r.repo.Candidates(r.root, base)
-	if err != nil {
-		return nil, err
-	}
-	return filesAmong(r, candidates)
+	return index.Shared().Named(r.repo, r.root, base)
+}
+
+func (r revision) Having(language *lang.Profile, term lang.Term) ([]string, error) {
+	return index.Shared().Having(r.repo, r.root, language, term)
 }
 
 // filesAmong returns, sorted, those paths at which t has a file.

@@ -3,6 +3,8 @@ package tree
 import (
 	"path"
 	"strings"
+
+	"backport/internal/lang"
 )
 
 // Sub returns the tree whose root is a directory of base.
@@ -17,6 +19,10 @@ func (s sub) Read(name string) (*File, error)     { return s.base.Read(path.Join
 func (s sub) Stat(name string) (Kind, error)      { return s.base.Stat(path.Join(s.dir, name)) }
 func (s sub) List(dir string) ([]string, error)   { return s.inside(s.base.List(path.Join(s.dir, dir))) }
 func (s sub) Named(base string) ([]string, error) { return s.inside(s.base.Named(base)) }
+
+func (s sub) Having(language *lang.Profile, term lang.Term) ([]string, error) {
+	return s.inside(s.base.Having(language, term))
+}
 
 func (s sub) inside(paths []string, err error) (relative []string, _ error) {
 	for _, name := range paths {

@@ -1,7 +1,10 @@
 // Package tree reads the files of a directory or a git revision.
 package tree
 
-import "backport/patch"
+import (
+	"backport/internal/lang"
+	"backport/patch"
+)
 
 // A Tree is a read-only set of files. Paths use slashes and start at the root.
 // Every implementation is safe for concurrent use, and returns paths sorted.
@@ -17,6 +20,9 @@ type Tree interface {
 	// Named returns the paths of the files whose last element is base. The
 	// first call lists the whole tree, so ask only when nothing cheaper will do.
 	Named(base string) ([]string, error)
+	// Having returns the paths of a language's files that have a term. The first
+	// call may index the whole tree.
+	Having(language *lang.Profile, term lang.Term) ([]string, error)
 }
 
 // A Kind is what a path holds.

@@ -24,7 +24,6 @@ type HistoryOptions struct {
 	UpstreamRev  string    // upstream's branch
 	Since, Until time.Time // bound when commits were made, Until excluded; zero is open
 	Limit        uint      // take only so many commits, the newest; 0 takes all
-	Progress     parallel.Progress
 }
 
 // admits reports whether a time is within the dates.

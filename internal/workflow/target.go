@@ -3,14 +3,17 @@
 package workflow
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"sync"
 
 	"backport/internal/git"
+	"backport/internal/parallel"
 	"backport/internal/port"
 	"backport/internal/source"
 	"backport/internal/tree"
@@ -27,6 +30,7 @@ type Options struct {
 	RuleFiles []string // loaded after the tree's own
 	Upstream  string   // a clone in which to look up commits and bug ids
 	Stdin     io.Reader
+	Progress  parallel.Progress // of long steps; may be nil
 }
 
 // A target is an opened tree with its rules.
@@ -69,6 +73,7 @@ func openRepos(options Options) (_ *target, err error) {
 		if t.repo, err = git.Open(t.workspace.Root); err != nil {
 			return nil, err
 		}
+		t.repo.Progress = options.Progress
 	}
 	t.head = sync.OnceValue(func() (hash string) {
 		if t.repo != nil {
@@ -80,6 +85,7 @@ func openRepos(options Options) (_ *target, err error) {
 		if t.upstream, err = git.Open(options.Upstream); err != nil {
 			return nil, fmt.Errorf("--upstream: %w", err)
 		}
+		t.upstream.Progress = options.Progress
 	}
 	return t, nil
 }
@@ -101,7 +107,9 @@ func (t *target) openTree() (tree.Tree, error) {
 	case t.workspace.Bare:
 		return nil, fmt.Errorf("%s is a bare repository; name a revision with --onto", t.workspace.Root)
 	}
-	return tree.Dir(t.workspace.Root), nil
+	disk := tree.Dir(t.workspace.Root)
+	disk.Repo = t.repo
+	return disk, nil
 }
 
 func (t *target) close() {
@@ -125,7 +133,18 @@ func (t *target) loadFix(ctx context.Context, fix string) ([]*patch.Patch, error
 // request returns the engine's request for a series.
 func (t *target) request(series []*patch.Patch) (port.Request, error) {
 	from, err := t.release(series)
-	return port.Request{Patches: series, Rules: t.rules, Tree: t.tree, Prefix: t.workspace.Prefix, From: from}, err
+	return port.Request{Patches: series, Rules: t.rules, Tree: t.tree, Prefix: t.workspace.Prefix, From: from, Upstream: t.origin}, err
+}
+
+// origin returns upstream's tree just after a fix, or nil if no clone has it.
+func (t *target) origin(fix *patch.Patch) tree.Tree {
+	hasWhole := func(file *patch.File) bool { return file.Whole != nil }
+	if repo := cmp.Or(t.upstream, t.repo); repo != nil && fix.Commit != "" && slices.ContainsFunc(fix.Files, hasWhole) {
+		if origin, err := tree.Revision(repo, fix.Commit); err == nil {
+			return origin
+		}
+	}
+	return nil
 }
 
 // release returns the release that a series comes from, or 0.

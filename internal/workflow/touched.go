@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"backport/internal/lang"
 	"backport/internal/port"
 	"backport/internal/text"
 	"backport/internal/tree"
@@ -110,7 +111,7 @@ func withoutMarkers(lines []string, index int) ([]string, int) {
 // resembles reports whether some line has most of the words of a wanted one.
 func resembles(lines, wanted []string) bool {
 	for _, want := range wanted {
-		if !text.IsTelling(want) || text.IsCopyright(want) && len(wanted) > 1 {
+		if !text.IsTelling(want) || lang.IsCopyright(want) && len(wanted) > 1 {
 			continue
 		}
 		sought := text.Words(want)

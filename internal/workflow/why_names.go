@@ -15,6 +15,7 @@ import (
 
 	"backport/internal/git"
 	"backport/internal/history"
+	"backport/internal/lang"
 	"backport/internal/port"
 	"backport/internal/text"
 	"backport/internal/tree"
@@ -28,7 +29,7 @@ func (t *target) missingNames(ctx context.Context, done *Port, before tree.Tree,
 	var near, sources []string
 	for _, result := range done.Plan.Results {
 		near = append(near, result.Path)
-		if history.IsCode(text.LanguageOf(result.Source)) {
+		if lang.Of(result.Source).IsCode() {
 			sources = append(sources, result.Source)
 		}
 	}
@@ -67,9 +68,9 @@ func usedNames(done *Port, before tree.Tree) map[string]string {
 	}
 	uses, declared := map[string]string{}, map[string]bool{}
 	for _, result := range done.Plan.Results {
-		file, language := done.Patches[result.Fix].Files[result.File], text.LanguageOf(result.Source)
+		file, language := done.Patches[result.Fix].Files[result.File], lang.Of(result.Source)
 		isAbsent := result.Outcome == port.Rejected && file.Op == patch.Modify && !(tree.Lenient{Tree: before}).Exists(result.Path)
-		if result.Outcome == port.Dropped || result.Outcome == port.AlreadyApplied || isAbsent || !history.IsCode(language) {
+		if result.Outcome == port.Dropped || result.Outcome == port.AlreadyApplied || isAbsent || !language.IsCode() {
 			continue
 		}
 		for k, hunk := range file.Hunks {
@@ -107,13 +108,13 @@ func fromOutsideComments(lines []string) string {
 // nearFirst orders files so that a search for names that the near ones use is
 // likely to end early: by language, then by the directories that they share.
 func nearFirst(files, near []string) []string {
-	dirs, languages := dirsAbove(near), map[text.Language]bool{}
+	dirs, languages := dirsAbove(near), map[*lang.Profile]bool{}
 	for _, name := range near {
-		languages[text.LanguageOf(name)] = true
+		languages[lang.Of(name)] = true
 	}
 	ranks := make(map[string]int, len(files))
 	for _, name := range files {
-		for end := 0; end < len(name) && languages[text.LanguageOf(name)]; end++ {
+		for end := 0; end < len(name) && languages[lang.Of(name)]; end++ {
 			next := strings.IndexByte(name[end:], '/')
 			if ranks[name]++; next < 0 || !dirs[name[:end+next]] {
 				break
