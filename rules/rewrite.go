@@ -148,6 +148,9 @@ func (r *rewriter) replace(m match) (edit, Hit) {
 		hit.DroppedComment = r.droppedComments(bytes, kept)
 	}
 	hit.After, hit.Look, hit.Required, hit.Imports = e.text, r.rule.Look, r.rule.Required, fillAll(r.rule.Imports, m.values(r.stream))
+	if r.rule.Since > 0 && r.rule.Since == r.doc.From {
+		hit.Why, hit.Look = hit.Why+fmt.Sprintf("; this fix is from %d itself, and may be older than that change", r.doc.From), true
+	}
 	if e.text == "" {
 		e = r.doc.widenRemoval(e, r.rule.In)
 	}

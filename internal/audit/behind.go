@@ -165,14 +165,16 @@ func (r Request) Stranded(f *File, d *lang.Decl) *lang.Ref {
 		if now.State == lang.Untold && ref.Selected && d.OwnerName() != "" && r.isGone(d) {
 			return ref
 		}
-		if now.State > lang.Unseen {
+		isTheirs := f.New != nil && len(f.New.Find(f.After.Key(ref.Line))) > 0
+		isRebound := d.IsLocal() && now.State == lang.Found && !now.IsLocal() && !isTheirs && (f.New != nil || now.IsFunction() && ref.Args == lang.NoCall)
+		if now.State > lang.Unseen && !isRebound || now.State == lang.Unseen && d.Kind == lang.Import && isTheirs {
 			continue
 		}
 		for _, old := range f.Before.Outline().RefsIn(text.One(f.inBefore(ref.Line))) {
 			if old.Name != ref.Name || old.Selected != ref.Selected || old.Args != ref.Args {
 				continue
 			}
-			if was := r.Before.Resolve(f.Before, old); was.State == lang.Found || d.Name == "*" && was.State > now.State {
+			if was := r.Before.Resolve(f.Before, old); was.State == lang.Found && (!isRebound || was.IsLocal()) || d.Name == "*" && was.State > now.State {
 				return ref
 			}
 		}

@@ -94,7 +94,7 @@ func (s spot) function() (note.Note, bool) {
 	case name == "":
 		return note.Note{Text: fmt.Sprintf("upstream's change is outside any function, but this place is in %s", ours.Name)}, !s.renames(ours)
 	case ours == nil:
-		return note.Note{Text: fmt.Sprintf("upstream changes %s, but this place is outside it", name)}, hasFunction(s.Before, name) && !s.renames(nil)
+		return note.Note{Text: fmt.Sprintf("upstream changes %s, but this place is outside it", name)}, hasFunction(s.Before, name) && !s.isInHeader(name) && !s.renames(nil)
 	}
 	for outer := ours; outer != nil; outer = outer.Parent.Enclosing(lang.Function) {
 		if outer.Name == name || text.HasWord(outer.Head, name) {
@@ -103,6 +103,12 @@ func (s spot) function() (note.Note, bool) {
 	}
 	isRename := s.isWhole && !hasFunction(s.Before, name) && !hasFunction(s.Old, ours.Name)
 	return note.Note{Text: fmt.Sprintf("upstream changes %s, but this place is in %s", name, ours.Name)}, !isRename && !s.renames(ours)
+}
+
+// isInHeader reports whether the change is in or at the header of the target's
+// function of a name, or at its end.
+func (s spot) isInHeader(name string) bool {
+	return slices.ContainsFunc(s.Before.Outline().Scopes, func(f *lang.Scope) bool { return f.Name == name && f.Lines.Start <= s.line && s.line <= f.Lines.End })
 }
 
 // renames reports whether the patch itself gives the function its name here, as
@@ -127,7 +133,7 @@ func (s spot) arm() (note.Note, bool) {
 	}
 	n := note.Note{Text: "this place is under another condition of compilation than upstream's", Has: lineOf(s.Before, ours.Lines.Start)}
 	if theirs == nil {
-		return n, !s.isPinned() && ours.Lines.Start >= s.line-s.edit.Old.Start
+		return n, !s.isPinned() && ours.Lines.Start >= s.line-s.edit.Old.Start && (s.isWhole || !s.shows(ours))
 	}
 	n.Wants = lineOf(s.theirs, theirs.Lines.Start)
 	for arm := ours; arm != nil; arm = arm.Parent {

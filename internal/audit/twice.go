@@ -129,9 +129,9 @@ func (r Request) copyOf(f *File, block []string, at text.Span) int {
 		}
 	}
 	switch {
-	case 2*len(copiedNear) > len(block):
+	case 2*len(copiedNear) > len(block) && (f.Old != nil || len(copiedNear) == len(block) && len(block) > 1):
 		return copiedNear[0]
-	case len(copied) >= manyLines && 4*len(copied) >= 3*telling, len(copied) > 0 && 2*len(copied) >= telling && r.isPartlyThere():
+	case len(copied) >= manyLines && len(copied) == telling, len(copied) > 0 && 2*len(copied) >= telling && r.isPartlyThere():
 		return copied[0]
 	}
 	return -1

@@ -69,8 +69,12 @@ func (p *parser) word(i, end int, receiver *Ref, f frame) (r *Ref, next int) {
 	word, selected := p.text(i), p.selects(i-1)
 	r = &Ref{Name: word, At: p.offset(i), Line: p.line(i), In: f.in, Selected: selected, Of: receiver, Args: NoCall}
 	switch {
-	case word == "new" && !selected:
-		return p.creation(i, end, f)
+	case word == "new":
+		first := len(p.Refs)
+		if r, next = p.creation(i, end, f); selected && len(p.Refs) > first {
+			p.Refs[first].Kind = Loose // a member of the receiver's class
+		}
+		return r, next
 	case word == "switch" && p.text(i+1) == "(":
 		return nil, p.clause(i, end, f)
 	case word == "this" && !selected:
@@ -105,7 +109,7 @@ func (p *parser) word(i, end int, receiver *Ref, f frame) (r *Ref, next int) {
 	if i+1 >= end || p.text(i+1) != "(" || !p.opens(i+1) {
 		return r, i + 1
 	}
-	if p.text(i-1) == "@" {
+	if p.text(i-1) == "@" || selected && p.text(i-3) == "@" {
 		r.Kind = TypeUse
 		p.expression(i+2, p.skip(i+1)-1, f)
 	} else {

@@ -82,9 +82,6 @@ func goImported(p *Program, f *File, imported string) Binding {
 		}
 		return found(&Decl{Name: path.Base(dir), Kind: Package, Type: dir})
 	}
-	if version.Compare(m.goVersion(), "go1.17") < 0 && strings.Contains(p.Content(path.Join(m.Dir, "go.sum")), "\n"+moduleGuess(imported)+" ") {
-		return outside // before 1.17, go.mod need not list what its requirements need
-	}
 	return Binding{What: "module in go.mod for"}
 }
 

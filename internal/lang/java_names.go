@@ -175,6 +175,7 @@ func javaGlobal(p *Program, f *File, q query) (b Binding) {
 		return unread(sibling, q.name)
 	}
 	packages = append(packages, "java.lang")
+	isTest := p.ClasspathOf(f).Hides != nil
 	for _, pkg := range packages { // what is under a root spares a search of the tree
 		if p.underRoot(f, strings.TrimPrefix(pkg+"."+q.name, ".")) != "" {
 			return javaClass(p, f, strings.TrimPrefix(pkg+"."+q.name, "."))
@@ -184,7 +185,7 @@ func javaGlobal(p *Program, f *File, q query) (b Binding) {
 		switch class := javaClass(p, f, strings.TrimPrefix(pkg+"."+q.name, ".")); {
 		case class.State == Found, class.Since != "":
 			return class
-		case class.State == Outside && i > 0:
+		case class.State == Outside && (i > 0 || pkg != "" && p.ClasspathOf(f).Provides != nil && p.HasPackage(f, pkg) && !isTest):
 			b.State = Unseen
 		}
 	}

@@ -11,7 +11,8 @@ var Make = register(&Profile{
 	Name: "make", files: ".mk .gmk .make .am makefile* gnumakefile",
 	lineComment: "#", commentAlone: true,
 	Spacing: Separates, IndentMatters: true, LinesMatter: true,
-	outline: outlineMake,
+	keywords: words("ifeq ifneq ifdef ifndef else endif define endef include export call eval true false yes no"),
+	outline:  outlineMake,
 })
 
 func outlineMake(f *File) *Outline {

@@ -18,7 +18,7 @@ const pythonBuiltins = `abs aiter all anext any ascii bin breakpoint bytearray c
 	TypeError UnboundLocalError UnicodeDecodeError UnicodeEncodeError UnicodeError UnicodeTranslateError ValueError WindowsError
 	ZeroDivisionError BytesWarning DeprecationWarning EncodingWarning FutureWarning ImportWarning PendingDeprecationWarning
 	ResourceWarning RuntimeWarning SyntaxWarning UnicodeWarning UserWarning
-	basestring long unichr unicode xrange`
+	reveal_type basestring long unichr unicode xrange`
 
 func pythonGlobal(p *Program, f *File, q query) (b Binding) {
 	if among(q.name, pythonBuiltins) || strings.HasPrefix(q.name, "__") {

@@ -427,3 +427,6 @@ func (f *File) MayDeclare(name string) bool {
 		return r.Name == name && r.Kind == Loose && (r.In == nil || r.In.Kind != Func)
 	})
 }
+
+// IsFunction reports whether the name is a function's.
+func (b Binding) IsFunction() bool { return b.isKnown() && b.Decls[0].Kind == Func }

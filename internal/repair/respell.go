@@ -34,6 +34,9 @@ func respell(j Job) []Fix {
 				if !fails {
 					continue
 				}
+				if at == 0 && !unit.Selected && j.importFor(u.Name) != nil {
+					break // it needs only its import
+				}
 				c, ok := j.byPrecedent(unit, at, u)
 				if !ok {
 					c, ok = j.byDeclaration(unit, at, homes)
@@ -59,8 +62,21 @@ func (j Job) byPrecedent(unit precedent.Unit, at int, u audit.Unresolved) (chang
 	n := note.Note{Kind: note.Name, Wants: j.File.After.Text[bytes.Start:bytes.End], Has: spelling.Text()}
 	n.Text = "the target spells this otherwise, as at " + j.cite(spelling.Example)
 	isCall := u.Args != lang.NoCall
+	// Another package's member of the same name cannot be checked if that is outside the tree.
+	if bytes.End < unit.Tokens[len(unit.Tokens)-1].Start && j.isOtherLibrary(unit.Names[0], spelling.To) {
+		return change{}, false
+	}
 	n.Look = isCall && (u.Upstream.State != lang.Found || spelling.Seen == 1) || spelling.Seen == 1 && spelling.Path != j.File.After.Path && at == len(unit.Names)-1
 	return change{bytes, u.Line, spelling.Text(), n}, true
+}
+
+// isOtherLibrary reports whether the file imports, by one name, something from
+// outside the tree other than what upstream imports by another.
+func (j Job) isOtherLibrary(theirs, ours string) bool {
+	upstream := j.upstreamImport(theirs)
+	return slices.ContainsFunc(j.File.After.Outline().Named(ours), func(d *lang.Decl) bool {
+		return d.Kind == lang.Import && !j.After.IsOwn(j.File.After, d) && (upstream == nil || upstream.Type != d.Type)
+	})
 }
 
 // cite names the line that served as an example, as it was before the port.
@@ -187,6 +203,9 @@ func Suggestions(j Job) (notes []note.Note) {
 				spelling, bytes, ok := j.Precedents.For(unit, at)
 				if !ok || seen[spelling.From] || j.isDeclaredByFix(unit.Names[at]) {
 					continue
+				}
+				if isImport := func(d *lang.Decl) bool { return d.Kind == lang.Import }; slices.ContainsFunc(j.File.After.Outline().Named(spelling.From), isImport) {
+					continue // the package that upstream means is imported
 				}
 				if distance := spelling.Line - edit.Old.Start; spelling.Seen == 1 && max(distance, -distance) > nearby {
 					continue
