@@ -168,11 +168,11 @@ func TestSince(t *testing.T) {
 	for from, want := range map[int]struct {
 		text string
 		hits int
-	}{0: {old, 1}, 13: {old, 0}, 14: {swapped, 1}} {
+	}{0: {old, 1}, 13: {old, 0}, 14: {swapped, 1}, 15: {swapped, 1}} {
 		in := marked("src/hotspot/share/a.cpp", old)
 		in.From = from
 		out := set.Rewrite(in)
-		if out.Text != want.text || len(out.Hits) != want.hits || want.hits > 0 && out.Hits[0].Look != (from == 0) {
+		if out.Text != want.text || len(out.Hits) != want.hits || want.hits > 0 && out.Hits[0].Look != (from != 15) {
 			t.Errorf("from %d: got %+v", from, out)
 		}
 	}

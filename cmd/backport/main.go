@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"strings"
 
@@ -41,8 +42,10 @@ func run() (status int) {
 			status = int(exitBroken)
 		}
 	}()
-	// A run is short, so collecting garbage early only costs time.
-	debug.SetGCPercent(300)
+	// Most runs are short, and end before the first collection. The others hold
+	// on to most of what they allocate, and would only grow for nothing.
+	debug.SetGCPercent(1000)
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 60)
 	err := newRoot().Execute()
 	if err == nil {
 		return 0

@@ -130,7 +130,12 @@ func (r Request) userOf(f *File, d *lang.Decl) (*lang.File, *lang.Ref) {
 	if ref := r.Stranded(f, d); ref != nil || d.IsPrivate() {
 		return f.After, ref
 	}
-	for _, path := range r.users(f, d.Name, d.OwnerName()) {
+	users := r.users(f, d.Name, d.OwnerName())
+	lang.OutlineAll(func(yield func(*lang.File) bool) {
+		for i := 0; i < len(users) && yield(r.After.File(users[i])); i++ {
+		}
+	})
+	for _, path := range users {
 		user := &File{Before: r.Before.File(path), After: r.After.File(path)}
 		if i := slices.IndexFunc(r.Files, func(other *File) bool { return other.After.Path == path }); i >= 0 {
 			user = r.Files[i]

@@ -33,7 +33,11 @@ func (f *File) formed() []Finding {
 		})
 	}
 	flaw := flaws[max(slices.IndexFunc(flaws, isNew), 0)]
-	finding := Finding{Hunks: f.unbalanced(), Wrong: excused == 0}
+	// If a bare patch went in just as it is, upstream's own result may be no better.
+	isOurWork := f.Old != nil || slices.ContainsFunc(f.Hunks, func(h Hunk) bool {
+		return h.Drifted || h.Places == nil || slices.ContainsFunc(h.Places, func(p change.Place) bool { return !p.Made })
+	})
+	finding := Finding{Hunks: f.unbalanced(), Wrong: excused == 0 && isOurWork}
 	if finding.Hunks == nil {
 		finding.Hunks = f.hunksIn(flaw.Lines)
 	}

@@ -156,8 +156,9 @@ func (r Request) isFault(f *File, u *Unresolved) bool {
 		upstream = r.Upstream()
 	}
 	if upstream == nil {
-		isSure := u.Kind == lang.ImportPath || u.Kind == lang.Jump || u.Binding.Misfit != nil || u.Binding.Where != ""
-		isSuspect := isMissing || isStrayVariable(f, u) || isNowhere()
+		isSure := u.Kind == lang.ImportPath || u.Kind == lang.Jump || u.Binding.Misfit != nil || u.Binding.Where != "" || f.lostWithContext(u.Name) ||
+			u.Of != nil && lang.InFile(f.After, u.Of).IsLocal()
+		isSuspect := isMissing || u.Binding.Misfit != nil && f.After.IsPlainC() || isStrayVariable(f, u) || isNowhere()
 		u.Excusable = isSuspect && !isSure && !r.isSelfContained(f)
 		return isSuspect
 	}
@@ -168,6 +169,14 @@ func (r Request) isFault(f *File, u *Unresolved) bool {
 		return false
 	}
 	return isNowhere() && r.upstreamHad(f, upstream, u.Word())
+}
+
+// lostWithContext reports whether the patch shows a name in old code, and the
+// target's file has it nowhere.
+func (f *File) lostWithContext(name string) bool {
+	return !f.mentions(name) && slices.ContainsFunc(f.Hunks, func(h Hunk) bool {
+		return slices.ContainsFunc(h.Before.Code(), func(t lang.Token) bool { return t.Text == name })
+	})
 }
 
 // sampleSize is how many of a file's names show whether the tree supplies them.

@@ -133,7 +133,7 @@ func (s spot) arm() (note.Note, bool) {
 	}
 	n := note.Note{Text: "this place is under another condition of compilation than upstream's", Has: lineOf(s.Before, ours.Lines.Start)}
 	if theirs == nil {
-		return n, !s.isPinned() && ours.Lines.Start >= s.line-s.edit.Old.Start && (s.isWhole || !s.shows(ours))
+		return n, !s.isPinned() && ours.Lines.Start >= s.hunkStart() && (s.isWhole || !s.shows(ours))
 	}
 	n.Wants = lineOf(s.theirs, theirs.Lines.Start)
 	for arm := ours; arm != nil; arm = arm.Parent {
@@ -196,11 +196,19 @@ func (s spot) block() (note.Note, bool) {
 	}
 	n := note.Note{Text: "this place is under another condition than upstream's", Has: lineOf(s.Before, ours.Lines.Start)}
 	if theirs == nil {
-		return n, !s.isPinned() && (s.isWhole || ours.Lines.Start >= s.line-s.edit.Old.Start && ours.Lines.Start < s.line && !s.shows(ours))
+		return n, !s.isPinned() && (s.isWhole || ours.Lines.Start >= s.hunkStart() && ours.Lines.Start < s.line && !s.shows(ours))
 	}
 	n.Wants = lineOf(s.theirs, theirs.Lines.Start)
 	relation := relate(theirs.Condition(), ours.Condition())
 	return n, relation == opposite || relation == unrelated && !s.isPinned()
+}
+
+// hunkStart returns the line of Before at which the hunk's context would begin.
+func (s spot) hunkStart() int {
+	if s.made {
+		return s.line - s.edit.Old.Start
+	}
+	return s.line - s.edit.New.Start
 }
 
 // shows reports whether the hunk has the line on which a scope's body opens.

@@ -45,3 +45,15 @@ func (r *Repo) CheckedOut(ctx context.Context, stored map[string]string) (map[st
 	}
 	return filtered, nil
 }
+
+// Encodings returns the working-tree-encoding of those paths that have one.
+func (r *Repo) Encodings(ctx context.Context, paths []string) (map[string]string, error) {
+	out, err := r.run(ctx, strings.NewReader(strings.Join(paths, "\x00")), "check-attr", "--stdin", "-z", "working-tree-encoding")
+	encodings := map[string]string{}
+	for fields := strings.Split(out, "\x00"); len(fields) >= 3; fields = fields[3:] {
+		if value := fields[2]; value != "unspecified" && value != "unset" && value != "" {
+			encodings[fields[0]] = value
+		}
+	}
+	return encodings, err
+}

@@ -54,7 +54,7 @@ func (b *builder) build(tree plumbing.Hash) (*node, error) {
 		return nil, err
 	}
 	if maps.Copy(b.known, b.fresh); len(b.fresh) >= worthSaving || len(b.fresh) > 0 && b.store.file != nil {
-		_ = b.store.write(func(batch *batch) { root.save(batch) }) // without a cache it is only slower
+		_ = b.store.write(func(batch *batch) { root.saveFiles(batch); root.saveDirs(batch) }) // without a cache it is only slower
 	}
 	return root, nil
 }
@@ -86,7 +86,8 @@ func (b *builder) dir(id plumbing.Hash) *node {
 		return n
 	}
 	if at, payload := b.store.find(k); at != 0 {
-		n = b.load(k, at, payload)
+		n = &node{key: k, at: at, data: payload, isDir: true}
+		b.known[k] = n
 	}
 	if n == nil {
 		n = &node{key: k, isDir: true}
@@ -109,13 +110,13 @@ func (b *builder) add(dir *node, e object.TreeEntry) {
 		k := keyOf("terms in "+lang.TermsKind(e.Name), e.Hash[:])
 		if n = b.seen(k); n == nil {
 			n = &node{key: k}
-			if n.at, n.terms = b.store.find(k); n.at == 0 {
+			if n.at, n.data = b.store.find(k); n.at == 0 {
 				b.files = append(b.files, unread{n, e.Hash, e.Name})
 			}
 			b.fresh[k] = n
 		}
 	}
-	dir.entries = append(dir.entries, entry{[]byte(e.Name), n})
+	dir.entries = append(dir.entries, entry{e.Name, n})
 }
 
 // readFiles lexes on all cores while git reads on.
@@ -133,9 +134,9 @@ func (b *builder) readFiles(tree plumbing.Hash) error {
 		workers.Go(func() {
 			for j := range jobs {
 				terms := lang.Terms(j.name, j.source)
-				j.node.terms = make([]byte, 0, 4*len(terms))
+				j.node.data = make([]byte, 0, 4*len(terms))
 				for _, term := range terms {
-					j.node.terms = binary.LittleEndian.AppendUint32(j.node.terms, uint32(term))
+					j.node.data = binary.LittleEndian.AppendUint32(j.node.data, uint32(term))
 				}
 			}
 		})

@@ -40,7 +40,7 @@ const (
 type key [16]byte
 
 // version changes whenever the records or lang.Terms do.
-const version = "2"
+const version = "4"
 
 func keyOf(purpose string, id []byte) key {
 	sum := sha256.Sum256(append([]byte(version+purpose), id...))

@@ -204,3 +204,6 @@ func (f *File) IsGuard(i int) bool {
 	words := text.Words(f.Lines[i])
 	return len(words) == 2 && words[0] == "define" && (i == 0 || strings.HasPrefix(f.Key(i-1), "#if") && text.HasWord(f.Lines[i-1], words[1]))
 }
+
+// IsPlainC reports whether a file is C and not C++, so that a name has no overloads.
+func (f *File) IsPlainC() bool { return path.Ext(f.Path) == ".c" }

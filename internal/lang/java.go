@@ -13,7 +13,7 @@ const (
 
 // Java is Java.
 var Java = register(&Profile{
-	Name: "Java", files: ".java",
+	Name: "Java", dollarInNames: true, files: ".java",
 	lineComment: "//", blockComment: cComment, quotes: `"'`,
 	literalStarts: `"`, literal: func(l *lexer) int { return l.long(`"""`) },
 	Spacing: Free, Braces: true, FreeImports: true, PackagesArePaths: true,

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 
 	"backport/internal/text"
 )
@@ -55,7 +56,9 @@ func (p *Profile) Code(source string) []Token {
 }
 
 func (p *Profile) split(source string) (code, comments []Token) {
-	code = make([]Token, 0, len(source)/8)
+	buffer := tokenBuffers.Get().(*[]Token)
+	defer tokenBuffers.Put(buffer)
+	code = slices.Grow((*buffer)[:0], len(source)/4)
 	for token := range p.scan(source) {
 		switch n := len(code); {
 		case token.Kind == Comment:
@@ -69,8 +72,12 @@ func (p *Profile) split(source string) (code, comments []Token) {
 			code = append(code, token)
 		}
 	}
-	return code, comments
+	*buffer = code
+	return slices.Clone(code), comments
 }
+
+// tokenBuffers let a file keep just the room that its tokens need.
+var tokenBuffers = sync.Pool{New: func() any { return new([]Token) }}
 
 func continuesLine(rest string) bool {
 	return strings.HasPrefix(rest, "\n") || strings.HasPrefix(rest, "\r\n")
@@ -121,8 +128,8 @@ func (p *Profile) scan(source string) iter.Seq[Token] {
 			}
 			multiline := size > 0
 			if size == 0 {
-				if kind, size = Punct, 1; text.IsWordByte(c) {
-					kind, size = Word, wordSize(l.rest())
+				if kind, size = Punct, 1; text.IsWordByte(c) || c == '$' && p.dollarInNames {
+					kind, size = Word, p.nameSize(l.rest())
 				}
 			}
 			token := Token{kind, l.at, l.line, source[l.at : l.at+size]}
@@ -137,6 +144,14 @@ func (p *Profile) scan(source string) iter.Seq[Token] {
 			}
 		}
 	}
+}
+
+func (p *Profile) nameSize(s string) int {
+	size := wordSize(s)
+	for p.dollarInNames && size < len(s) && s[size] == '$' {
+		size += 1 + wordSize(s[size+1:])
+	}
+	return size
 }
 
 func wordSize(s string) (size int) {

@@ -8,11 +8,13 @@ import (
 
 // Make is makefiles. A tab starts a recipe, so indentation matters.
 var Make = register(&Profile{
-	Name: "make", files: ".mk .gmk .make .am makefile* gnumakefile",
+	Name: "make", files: ".mk .gmk .make .am .gmk.in makefile* gnumakefile",
 	lineComment: "#", commentAlone: true,
 	Spacing: Separates, IndentMatters: true, LinesMatter: true,
 	keywords: words("ifeq ifneq ifdef ifndef else endif define endef include export call eval true false yes no"),
 	outline:  outlineMake,
+	// Any makefile, or the command line, may set a name.
+	names: &resolver{global: func(*Program, *File, query) Binding { return Binding{State: Unseen} }},
 })
 
 func outlineMake(f *File) *Outline {
@@ -44,5 +46,11 @@ func outlineMake(f *File) *Outline {
 		}
 	}
 	arms.finish(f.Len())
+	code := f.Code()
+	for i := 3; i+1 < len(code); i++ {
+		if name := code[i]; code[i-2].Text == "(" && code[i-1].Text == "call" && name.Kind == Word && among(code[i+1].Text, ", )") {
+			arms.refer(&Ref{Name: name.Text, At: name.Start, Line: name.Line, Args: AnyArgs})
+		}
+	}
 	return arms.Outline
 }

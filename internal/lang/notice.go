@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"regexp"
 	"strings"
 
 	"backport/internal/text"
@@ -64,3 +65,8 @@ func (c Copyright) Latest() string { return c.Years[len(c.Years)-1] }
 func (c Copyright) Holder() string {
 	return strings.ToLower(strings.Join(text.Words(c.After), " "))
 }
+
+var directive = regexp.MustCompile(`^\s*(#!|//\w+:|//\s*\+build|//export |#\s*(type|noqa|pragma|.*coding)[:=])`)
+
+// IsDirective reports whether a comment line speaks to a tool.
+func IsDirective(line string) bool { return directive.MatchString(line) }

@@ -2,9 +2,11 @@ package lang
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"backport/internal/text"
 )
@@ -195,13 +197,26 @@ func (f *File) Outline() *Outline {
 	return o
 }
 
+// OutlineAll outlines files on all cores, each as soon as it is yielded.
+func OutlineAll(files iter.Seq[*File]) {
+	var workers sync.WaitGroup
+	started := map[*File]bool{}
+	for f := range files {
+		if !started[f] && f.outlined == nil {
+			started[f] = true
+			workers.Go(func() { f.Outline() })
+		}
+	}
+	workers.Wait()
+}
+
 // nest gives each scope its parent, and returns the innermost for each line.
 func nest(scopes []*Scope, lines int) []*Scope {
 	if len(scopes) == 0 {
 		return nil
 	}
 	slices.SortStableFunc(scopes, func(a, b *Scope) int {
-		return slices.Compare([]int{a.Body, b.Lines.End}, []int{b.Body, a.Lines.End})
+		return cmp.Or(a.Body-b.Body, b.Lines.End-a.Lines.End)
 	})
 	inner := make([]*Scope, lines+1)
 	var current *Scope

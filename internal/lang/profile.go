@@ -20,11 +20,12 @@ type Profile struct {
 	// files lists extensions, whole names, and starts of names that end in "*".
 	files string
 
-	lineComment  string
-	blockComment [2]string
-	commentAlone bool   // a line comment needs white space before it
-	commentLeads bool   // a line comment must be the first thing on its line
-	quotes       string // each opens a string that ends on the same line
+	lineComment   string
+	blockComment  [2]string
+	dollarInNames bool
+	commentAlone  bool   // a line comment needs white space before it
+	commentLeads  bool   // a line comment must be the first thing on its line
+	quotes        string // each opens a string that ends on the same line
 	// literal returns the length of any other string that starts at the
 	// lexer's position, or 0. It is asked only at one of literalStarts.
 	literal       func(*lexer) int

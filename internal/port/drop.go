@@ -4,7 +4,12 @@ import (
 	"cmp"
 	"slices"
 
+	"backport/internal/change"
+	"backport/internal/jtreg"
+	"backport/internal/lang"
+	"backport/internal/merge"
 	"backport/internal/note"
+	"backport/internal/text"
 	"backport/patch"
 	"backport/rules"
 )
@@ -31,6 +36,30 @@ func (p *porter) drop(result *Result, drop *rules.Drop) {
 			Kind: note.Drop, Rule: drop.Name, Line: result.Line, Text: "this code is left out; check that the fix is whole without it",
 		})
 	}
+}
+
+// onlyRewords reports whether a hunk that failed changes nothing but comments that
+// the target lacks. Some comments are instructions, as a test's description is.
+func onlyRewords(d *draft, h *change.Hunk, failed merge.Result) bool {
+	if !d.language.IsCode() || failed.Failure == nil || failed.State == merge.Ambiguous || jtreg.MayBeTest(d.text()) {
+		return false
+	}
+	target := d.file
+	isProse := func(f *lang.File, lines text.Span) bool {
+		return len(f.CodeIn(lines)) == 0 && !slices.ContainsFunc(f.Slice(lines), lang.IsDirective)
+	}
+	for _, edit := range h.Changes {
+		isHere := func(key string) bool { return text.IsTelling(key) && len(target.Find(key)) > 0 }
+		if !isProse(h.Before, edit.Old) || !isProse(h.After, edit.New) || edit.Old.Len() == 0 || slices.ContainsFunc(h.Before.Keys(edit.Old), isHere) {
+			return false
+		}
+	}
+	return true
+}
+
+func leaveOutComment(result *Result) {
+	result.Outcome, result.Reason = Dropped, "it only changes a comment that the target does not have"
+	result.Warnings = append(result.Warnings, Note{Kind: note.Drop, Line: result.Line, Text: "this comment is left out; check that the target's own are still true"})
 }
 
 // doubtDrops takes back the drops of source code that leave nothing of the fix

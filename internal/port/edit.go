@@ -6,6 +6,7 @@ import (
 
 	"backport/internal/audit"
 	"backport/internal/change"
+	"backport/internal/lang"
 	"backport/internal/merge"
 	"backport/internal/note"
 	"backport/internal/text"
@@ -74,6 +75,9 @@ func (p *porter) editText(e *entry, at place) {
 			continue
 		}
 		result := p.settle(e, at, i+1, hunk)
+		if result.Outcome == Rejected && p.withheld[keyOf(result)] == "" && !p.Markers && onlyRewords(d, hunks[i], hunk) {
+			leaveOutComment(result)
+		}
 		if earlier != nil {
 			result.Warnings = slices.Clone(earlier.Warnings) // nobody has looked yet, as the file is unchanged
 		}
@@ -96,6 +100,9 @@ func (p *porter) merge(file *patch.File, d *draft) ([]*change.Hunk, *merge.Merge
 		if request.Upstream.Profile != d.language {
 			request.Upstream = p.library.Parse(d.path, file.Whole.Old)
 		}
+	}
+	if request.Upstream != nil && !request.IsOld && !request.IsNew && d.language.IsCode() {
+		lang.OutlineAll(slices.Values([]*lang.File{request.Target, request.Upstream}))
 	}
 	for _, h := range file.Hunks {
 		request.Hunks = append(request.Hunks, change.New(d.language, h))

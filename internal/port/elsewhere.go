@@ -1,6 +1,7 @@
 package port
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path"
@@ -11,6 +12,7 @@ import (
 	"backport/internal/change"
 	"backport/internal/lang"
 	"backport/internal/merge"
+	"backport/internal/text"
 	"backport/patch"
 )
 
@@ -25,7 +27,7 @@ func (p *porter) elsewhere(e *entry, own string, index int) bool {
 	var home string
 	var found merge.Result
 	var hunk *change.Hunk
-	for _, name := range p.relatives(own) {
+	for _, name := range p.relatives(own, &e.Hunks[index]) {
 		content := p.files.Content(name)
 		if evidence.in(content) < 30 {
 			continue
@@ -53,9 +55,9 @@ func (p *porter) elsewhere(e *entry, own string, index int) bool {
 const maxFellows = 30
 
 // relatives returns the files that code tends to move between: those beside
-// name with much of its name, such as a header and its source, and those that
-// the patch also changes.
-func (p *porter) relatives(name string) []string {
+// name with much of its name, such as a header and its source, those that the
+// patch also changes, and those that have the hunk's rarest names.
+func (p *porter) relatives(name string, h *patch.Hunk) []string {
 	stem := func(name string) string {
 		stem, _, _ := strings.Cut(strings.ToLower(path.Base(name)), ".")
 		return stem
@@ -67,9 +69,44 @@ func (p *porter) relatives(name string) []string {
 	if len(p.claimed) <= maxFellows {
 		found = slices.AppendSeq(found, maps.Keys(p.claimed))
 	}
+	found = append(found, p.mentioning(lang.Of(name), h)...)
 	slices.Sort(found)
 	return slices.DeleteFunc(slices.Compact(found), func(other string) bool {
 		// A file of the same name is this one's twin for another platform.
 		return path.Base(other) == path.Base(name) || lang.Of(other) != lang.Of(name) || p.Rules.IsTest(other) || !p.files.isFile(other)
 	})
+}
+
+// How moved code is looked up in the index: by some of its longest names, and
+// only if few files have them all.
+const (
+	clueCount     = 4
+	maxMentioning = 5
+)
+
+// mentioning returns the files that have the longest names of a hunk's old code.
+func (p *porter) mentioning(language *lang.Profile, h *patch.Hunk) (files []string) {
+	if !language.ResolvesNames() {
+		return nil
+	}
+	var names []string
+	for _, token := range language.Fragment(h.Old()).Code() {
+		if token.Kind == lang.Word {
+			names = append(names, token.Text)
+		}
+	}
+	slices.SortFunc(names, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	names = slices.Compact(names)
+	for _, name := range names[:min(len(names), clueCount)] {
+		having := p.before.Mentioning(language, name)
+		if files == nil {
+			files = having
+		} else if both := slices.Collect(text.Common(files, having)); both != nil {
+			files = both
+		}
+	}
+	if len(files) > maxMentioning {
+		return nil
+	}
+	return files
 }

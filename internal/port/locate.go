@@ -85,9 +85,13 @@ func (p *porter) expand(pattern string, literal bool) []string {
 		candidates = p.files.List(path.Clean(dir))
 	}
 	return slices.DeleteFunc(candidates, func(name string) bool {
-		isLeftover := slices.Contains([]string{".orig", ".rej", ".bak"}, path.Ext(name)) || strings.HasSuffix(name, "~")
-		return isLeftover || !doublestar.MatchUnvalidated(pattern, name)
+		return isBackup(name) || !doublestar.MatchUnvalidated(pattern, name)
 	})
+}
+
+// isBackup reports whether a file is a copy that an editor, patch or quilt left.
+func isBackup(name string) bool {
+	return slices.Contains([]string{".orig", ".rej", ".bak"}, path.Ext(name)) || strings.HasSuffix(name, "~") || strings.Contains("/"+name, "/.pc/")
 }
 
 // bySuffix looks at the files of the same name, and takes the one whose path
@@ -103,11 +107,11 @@ func (p *porter) bySuffix(e *entry) []place {
 	var found []candidate
 	evidence := newEvidence(e.File)
 	for _, name := range p.files.Named(path.Base(e.OldPath)) {
-		if p.claimed[name] || p.Rules.IsTest(name) != p.Rules.IsTest(e.OldPath) {
+		if p.claimed[name] || isBackup(name) || p.Rules.IsTest(name) != p.Rules.IsTest(e.OldPath) {
 			continue
 		}
 		shared, fit := text.SharedSuffix(e.OldPath, name), evidence.in(p.files.Content(name))
-		if fit >= 50 || shared > 1 && (fit >= 25 || evidence.isThin()) || shared > 2 {
+		if fit >= sureFit || shared > 1 && (fit >= sureFit/2 || evidence.isThin()) || shared > 2 {
 			found = append(found, candidate{name, []int{shared, fit / 10, sharedWords(e.OldPath, name)}})
 		}
 	}
@@ -129,9 +133,26 @@ func (p *porter) bySuffix(e *entry) []place {
 			e.doubt = "the file is not here, but " + best.path + " is much like it"
 			return nil
 		}
-		at.doubt = fmt.Sprintf("upstream changes %s; this file has the same name in another directory", e.OldPath)
+		if len(found) > 1 || evidence.in(p.files.Content(best.path)) < sureFit || !p.isMovedUpstream(e.OldPath, best.path) {
+			at.doubt = fmt.Sprintf("upstream changes %s; this file has the same name in another directory", e.OldPath)
+		}
 	}
 	return []place{at}
+}
+
+// sureFit is the percentage of a file's lines from which a namesake is the same file.
+const sureFit = 50
+
+// isMovedUpstream reports whether each side has just one file of a name that the
+// other lacks. Then they are one file, and no twins for two platforms or modules.
+func (p *porter) isMovedUpstream(theirs, ours string) bool {
+	upstream := p.upstream()
+	if upstream == nil || p.files.Exists(path.Dir(theirs)) && upstream.Exists(path.Dir(ours)) {
+		return false
+	}
+	base := path.Base(theirs)
+	return slices.Equal(slices.DeleteFunc(upstream.Named(base), p.before.Exists), []string{theirs}) &&
+		slices.Equal(slices.DeleteFunc(p.before.Named(base), upstream.Exists), []string{ours})
 }
 
 func (p *porter) exists(upstreamPath string) bool {

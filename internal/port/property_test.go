@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"backport/internal/note"
 	"backport/internal/port"
 	"backport/internal/tree"
 	"backport/patch"
@@ -108,15 +109,30 @@ func forEachCase(t *testing.T, runs int, check func(t *testing.T, old, fixed, ta
 	}
 }
 
+// A bare patch does not show that upstream's own brackets are as bad, or that
+// upstream has a removed line once more. So a few get a look for that.
 func TestADiffOfAAndBTurnsAIntoB(t *testing.T) {
-	forEachCase(t, 500, func(t *testing.T, old, fixed, _ string, whole bool) {
-		if plan, got := ported(t, old, fixed, old, whole); got != fixed || plan.Status() != port.Clean {
-			t.Errorf("status %s, off by\n%s", plan.Status(), difference(fixed, got))
+	const runs = 500
+	looks := 0
+	check := func(t *testing.T, old, fixed, target string, whole bool, unknowable note.Kind) {
+		plan, got := ported(t, old, fixed, target, whole)
+		isNeedless := func(r port.Result) bool {
+			return r.Outcome == port.Rejected || slices.ContainsFunc(r.Warnings, func(n port.Note) bool { return whole || n.Kind != unknowable })
 		}
-		if plan, got := ported(t, old, fixed, fixed, whole); got != fixed || plan.Status() != port.Clean {
-			t.Errorf("on B itself: status %s, off by\n%s", plan.Status(), difference(fixed, got))
+		if got != fixed || slices.ContainsFunc(plan.Results, isNeedless) {
+			t.Errorf("results %+v, off by\n%s", plan.Results, difference(fixed, got))
 		}
+		if plan.Status() != port.Clean {
+			looks++
+		}
+	}
+	forEachCase(t, runs, func(t *testing.T, old, fixed, _ string, whole bool) {
+		check(t, old, fixed, old, whole, note.Malformed)
+		check(t, old, fixed, fixed, whole, note.Incomplete)
 	})
+	if looks > runs/20 {
+		t.Errorf("%d of %d fixes get a look", looks, runs)
+	}
 }
 
 func TestASecondPortChangesNothingSilently(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 
 	"backport/internal/audit"
 	"backport/internal/jtreg"
+	"backport/internal/lang"
 	"backport/internal/merge"
 	"backport/internal/precedent"
 	"backport/internal/repair"
@@ -16,9 +17,13 @@ var repairs = slices.Concat([]func(repair.Job) []repair.Fix{jtreg.Correct}, repa
 func (p *porter) repair() {
 	drafts := slices.DeleteFunc(p.edited(), func(d *draft) bool { return !d.language.IsCode() && !jtreg.MayBeTest(d.text()) })
 	fellows := &precedent.Set{}
+	var files []*lang.File
 	for _, d := range drafts {
-		fellows.Add(d.precedents)
+		if fellows.Add(d.precedents); d.language.ResolvesNames() {
+			files = append(files, p.fileOf(d), p.library.Parse(d.path, d.original))
+		}
 	}
+	lang.OutlineAll(slices.Values(files))
 	for _, step := range repairs {
 		request := p.auditRequest()
 		fixes := make([][]repair.Fix, len(drafts))

@@ -74,7 +74,12 @@ func (s *Set) Settle(upstream []*lang.File, target *lang.File) {
 	if len(s.names) == 0 {
 		return
 	}
-	theirs, ours := usedNames(upstream...), usedNames(target)
+	froms, tos := map[string]bool{}, map[string]bool{}
+	last := func(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
+	for from, spelling := range s.names {
+		froms[last(from)], tos[last(dotted(spelling.To))] = true, true
+	}
+	theirs, ours := usedNames(tos, upstream...), usedNames(froms, target)
 	maps.DeleteFunc(s.names, func(from string, spelling *Spelling) bool {
 		return spelling.disputed || ours[from] || spelling.To != "" && theirs[dotted(spelling.To)]
 	})
@@ -84,17 +89,25 @@ var selectors = strings.NewReplacer("->", ".", "::", ".")
 
 func dotted(name string) string { return selectors.Replace(name) }
 
-// usedNames returns each start of a dotted name in some files, and each member.
-func usedNames(files ...*lang.File) map[string]bool {
+// usedNames returns each start of a dotted name in some files, and each member,
+// on the lines that have one of some words.
+func usedNames(words map[string]bool, files ...*lang.File) map[string]bool {
 	used := map[string]bool{}
 	for _, f := range files {
-		for _, unit := range Units(f, f.All()) {
-			for n, name := range unit.Names {
-				if n > 0 || unit.Selected {
-					used["."+name] = true
-				}
-				if !unit.Selected {
-					used[strings.Join(unit.Names[:n+1], ".")] = true
+		done := -1
+		for _, token := range f.Code() {
+			if token.Kind != lang.Word || token.Line == done || !words[token.Text] {
+				continue
+			}
+			done = token.Line
+			for _, unit := range Units(f, text.One(done)) {
+				for n, name := range unit.Names {
+					if n > 0 || unit.Selected {
+						used["."+name] = true
+					}
+					if !unit.Selected {
+						used[strings.Join(unit.Names[:n+1], ".")] = true
+					}
 				}
 			}
 		}

@@ -26,7 +26,7 @@ func respell(j Job) []Fix {
 		return nil
 	}
 	var changes []change
-	homes := map[string]*lang.Home{}
+	homes, declared := map[string]*lang.Home{}, map[string]bool{}
 	for _, edit := range j.File.Edits() {
 		for _, unit := range precedent.Units(j.File.After, edit.New) {
 			for at := range unit.Names {
@@ -39,7 +39,7 @@ func respell(j Job) []Fix {
 				}
 				c, ok := j.byPrecedent(unit, at, u)
 				if !ok {
-					c, ok = j.byDeclaration(unit, at, homes)
+					c, ok = j.byDeclaration(unit, at, homes, declared)
 				}
 				if ok && unit.Tokens[0].Line == unit.Tokens[len(unit.Tokens)-1].Line {
 					changes = append(changes, c)
@@ -89,7 +89,7 @@ func (j Job) cite(example precedent.Example) string {
 
 // byDeclaration spells a qualified name by where the target declares it: in the
 // file's own package, or in one that the file imports.
-func (j Job) byDeclaration(unit precedent.Unit, at int, homes map[string]*lang.Home) (change, bool) {
+func (j Job) byDeclaration(unit precedent.Unit, at int, homes map[string]*lang.Home, declared map[string]bool) (change, bool) {
 	f, token := j.File.After, unit.Tokens[2*at]
 	if at == 0 && len(unit.Names) > 1 && !unit.Selected {
 		if _, sought := homes[token.Text]; !sought {
@@ -103,11 +103,23 @@ func (j Job) byDeclaration(unit precedent.Unit, at int, homes map[string]*lang.H
 		n := note.Note{Kind: note.Name, Text: "the target has this in " + home.Where, Wants: f.Text[bytes.Start:bytes.End], Has: with}
 		return change{bytes, token.Line, with, n}, true
 	}
-	if hidden := f.Unexported(token.Text); hidden != token.Text {
+	hidden, spelling := f.Unexported(token.Text), strings.Join(unit.Names[:at+1], ".")
+	if _, sought := declared[spelling]; !sought {
+		declared[spelling] = hidden != token.Text && j.finds(token, hidden)
+	}
+	if declared[spelling] {
 		n := note.Note{Kind: note.Name, Text: "the target does not export this", Wants: token.Text, Has: hidden}
 		return change{text.Span{Start: token.Start, End: token.End()}, token.Line, hidden, n}, true
 	}
 	return change{}, false
+}
+
+// finds reports whether a name, spelled otherwise, is one that the target declares.
+func (j Job) finds(name lang.Token, spelling string) bool {
+	trial := j.trial(spliced(j.File.After, []change{{bytes: text.Span{Start: name.Start, End: name.End()}, with: spelling}}))
+	return slices.ContainsFunc(trial.File.After.Outline().RefsIn(text.One(name.Line)), func(ref *lang.Ref) bool {
+		return ref.At == name.Start && trial.After.Resolve(trial.File.After, ref).State == lang.Found
+	})
 }
 
 // homeOf finds where the target has what the added lines take from a qualifier.

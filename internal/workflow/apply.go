@@ -68,11 +68,14 @@ func (t *target) apply(fix string, series []*patch.Patch, options ApplyOptions) 
 			return nil, err
 		}
 	}
-	if done.Plan, err = plan(request, fix); err != nil {
+	var files recoding
+	if done.Plan, files, err = t.planRecoded(request, fix); err != nil {
 		return nil, err
 	}
 	if options.Output {
 		done.Diff, err = diffOf(done.Plan.Changes)
+	} else if err := files.encode(done.Plan.Changes); err != nil {
+		return nil, err
 	}
 	if writes && t.deservesRecord(done) {
 		done.Record = &record.Record{Fix: fix, From: request.From, Patches: series}

@@ -111,7 +111,7 @@ func (b builder) documents() (files, error) {
 		}
 		all["completions/"+name] = file{[]byte(script), 0o644}
 	}
-	for _, pattern := range []string{"README.md", "LICENSE*", "docs/*.*"} {
+	for _, pattern := range []string{"README.md", "CHANGELOG.md", "LICENSE*", "docs/*.*"} {
 		names, _ := filepath.Glob(pattern) // fails only for a bad pattern
 		for _, name := range names {
 			data, err := os.ReadFile(name)
