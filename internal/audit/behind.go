@@ -9,9 +9,12 @@ import (
 	"backport/internal/text"
 )
 
-// maxUsers bounds the files that are searched for uses of one removed name,
-// nearest first.
-const maxUsers = 60
+// The files that are searched for uses of one removed name, nearest first. Of a
+// member's users, maxStrangers need not name its type.
+const (
+	maxUsers     = 40
+	maxStrangers = 10
+)
 
 // leftBehind claims that the target's own code uses nothing that the port
 // removed or changed, and that Go is left with nothing unused.
@@ -48,7 +51,7 @@ func (r Request) unimplemented(f *File) (findings []Finding) {
 		if !d.IsAbstract() || !f.IsAdded(d.Line) || f.Before.Text == "" {
 			continue
 		}
-		for _, path := range r.users(f, d.Parent.Name) {
+		for _, path := range r.users(f, d.Parent.Name, "") {
 			if user := r.After.File(path); text.HasWord(user.Text, "extends") || text.HasWord(user.Text, "implements") {
 				if class := r.After.Unimplemented(d, user); class != nil {
 					n := note.Note{Kind: note.LeftBehind, Line: d.Line, Text: fmt.Sprintf("%s:%d does not implement the new abstract method %s", path, class.Line+1, d.Name)}
@@ -61,15 +64,15 @@ func (r Request) unimplemented(f *File) (findings []Finding) {
 	return findings
 }
 
-// users returns the files that have all of some names, as far as maxUsers allows.
-func (r Request) users(f *File, name string, others ...string) []string {
+// users returns the files that have a name, which is a member of owner unless that is "".
+func (r Request) users(f *File, name, owner string) []string {
+	nearest := func(files []string, n int) []string { return lang.Nearest(files, f.Before.Path)[:min(len(files), n)] }
 	users := r.After.Mentioning(f.Before.Profile, name)
-	for _, other := range others {
-		if len(users) > maxUsers && other != "" {
-			users = slices.Collect(text.Common(users, r.After.Mentioning(f.Before.Profile, other)))
-		}
+	if owner == "" || len(users) <= maxStrangers {
+		return nearest(users, maxUsers)
 	}
-	return lang.Nearest(users, f.Before.Path)[:min(len(users), maxUsers)]
+	likely := nearest(slices.Collect(text.Common(users, r.After.Mentioning(f.Before.Profile, owner))), maxUsers)
+	return append(likely, slices.DeleteFunc(nearest(users, maxStrangers), func(path string) bool { return slices.Contains(likely, path) })...)
 }
 
 // Unused returns the imports and variables that the port leaves unused, in a
@@ -129,6 +132,9 @@ func (f *File) Removed() (removed []*lang.Decl) {
 func (r Request) userOf(f *File, d *lang.Decl) (*lang.File, *lang.Ref) {
 	if ref := r.Stranded(f, d); ref != nil || d.IsPrivate() {
 		return f.After, ref
+	}
+	if f.Before.Preprocessed && d.OwnerName() == "" && !d.Arity.Known && len(r.After.Declaring(f.Before.Profile, d.Name)) > 0 {
+		return nil, nil // another header serves any user
 	}
 	users := r.users(f, d.Name, d.OwnerName())
 	lang.OutlineAll(func(yield func(*lang.File) bool) {
