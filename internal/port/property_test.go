@@ -3,8 +3,6 @@ package port_test
 import (
 	"fmt"
 	"math/rand/v2"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -147,17 +145,10 @@ func TestASecondPortChangesNothingSilently(t *testing.T) {
 func TestACleanPortAgreesWithGit(t *testing.T) {
 	dir, compared := t.TempDir(), 0
 	forEachCase(t, 150, func(t *testing.T, old, fixed, target string, whole bool) {
-		for file, content := range map[string]string{"target": target, "old": old, "fixed": fixed} {
-			if err := os.WriteFile(filepath.Join(dir, file), []byte(content), 0o600); err != nil {
-				t.Fatal(err)
-			}
-		}
-		git := exec.Command("git", "merge-file", "-p", "target", "old", "fixed")
-		git.Dir = dir
-		want, err := git.Output()
-		if plan, got := ported(t, old, fixed, target, whole); err == nil && plan.Status() == port.Clean {
-			if compared++; got != string(want) {
-				t.Errorf("from git's result to ours\n%s", difference(string(want), got))
+		want, isMerged := mergedByGit(t, dir, old, fixed, target)
+		if plan, got := ported(t, old, fixed, target, whole); isMerged && plan.Status() == port.Clean {
+			if compared++; got != want {
+				t.Errorf("from git's result to ours\n%s", difference(want, got))
 			}
 		}
 	})
