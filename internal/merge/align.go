@@ -28,6 +28,9 @@ const alikeDivisor = 13000
 // aligned on equal lines alone.
 const maxCells = 250_000
 
+// maxCellsBetween bounds the table between two anchors, of which a file has many.
+const maxCellsBetween = 25_000
+
 // align pairs base's lines in span with the target's in window so that the
 // most telling lines agree, writes the pairs and returns their score. Lines
 // before the first pair and after the last cost nothing.
@@ -118,7 +121,7 @@ func (m *merger) alignWhole() *alignment {
 			}
 		}
 		span, window := text.Span{Start: from, End: i}, text.Span{Start: to, End: j}
-		if cells := span.Len() * window.Len(); cells > 0 && cells <= maxCells/10 && !a.covers(span, window) {
+		if cells := span.Len() * window.Len(); cells > 0 && cells <= maxCellsBetween && !a.covers(span, window) {
 			m.alignBetween(a, span, window)
 		}
 		from, to = i+1, j+1

@@ -83,8 +83,14 @@ func (m *merger) distanceFor(i int, sites []*site) func(*site) int {
 	}
 }
 
+// A distance tells against another if it is so many times as long, and some more.
+const (
+	fartherTimes = 4
+	fartherLines = 8 // any file drifts by a few lines
+)
+
 // clearlyNearer reports whether one distance tells against another.
-func clearlyNearer(near, far int) bool { return far > 4*near+8 }
+func clearlyNearer(near, far int) bool { return far > fartherTimes*near+fartherLines }
 
 // shiftAt returns how far the target's lines lie from upstream's old ones just
 // after hunk n, or just before it.

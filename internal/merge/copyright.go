@@ -96,6 +96,9 @@ func sameHolder(a, b string) bool {
 	return a == b || a != "" && b != "" && (strings.HasPrefix(a, b) || strings.HasPrefix(b, a))
 }
 
+// spanParts counts the parts of a span of years: the first, a separator and the last.
+const spanParts = 3
+
 // extendYears makes ours end no earlier than theirs. It keeps the first year,
 // and the style: a span, as "2001, 2019" or "2001-2019", or a list.
 func extendYears(ours, theirs lang.Copyright) lang.Copyright {
@@ -106,7 +109,7 @@ func extendYears(ours, theirs lang.Copyright) lang.Copyright {
 		ours.Years = theirs.Years
 	case n == 1:
 		ours.Years = append(ours.Years, theirs.Years[len(theirs.Years)-2:]...)
-	case max(n, len(theirs.Years)) > 3 && !strings.Contains(ours.Years[n-2], "-"):
+	case max(n, len(theirs.Years)) > spanParts && !strings.Contains(ours.Years[n-2], "-"):
 		ours.Years = append(ours.Years, ours.Years[n-2], theirs.Latest())
 	default:
 		ours.Years[n-1] = theirs.Latest()

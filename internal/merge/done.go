@@ -7,6 +7,10 @@ import (
 	"backport/internal/text"
 )
 
+// removedReach is how far beyond a place a change's old lines are looked for, in
+// multiples of their number.
+const removedReach = 2
+
 // isDone reports whether a place for the hunk's new side shows each change
 // made: its added lines are there unbroken, and none of its removed lines is
 // next to them.
@@ -20,7 +24,7 @@ func (m *merger) isDone(h *change.Hunk, s *site) bool {
 			return false
 		}
 		// Where no pair bounds the change, its old lines would reach this far.
-		gap, reach := s.extent, 2*edit.Old.Len()
+		gap, reach := s.extent, removedReach*edit.Old.Len()
 		gap.Start, gap.End = max(gap.Start-reach, 0), min(gap.End+reach, m.target.Len())
 		if before, ok := s.alignment.extent(text.Span{End: edit.New.Start}); ok {
 			gap.Start = before.End
@@ -56,6 +60,9 @@ func (m *merger) hasSurplus(h *change.Hunk, s *site) bool {
 	return false
 }
 
+// One in leftOneIn of a hunk's removed lines is a good part of them.
+const leftOneIn = 3
+
 // stillHas reports whether the target has a good part of the telling lines that
 // the hunk removes for good. Then context alone cannot show that it is applied.
 func (m *merger) stillHas(h *change.Hunk) bool {
@@ -68,7 +75,7 @@ func (m *merger) stillHas(h *change.Hunk) bool {
 			}
 		}
 	}
-	return left > 0 && 3*left >= removed
+	return left > 0 && leftOneIn*left >= removed
 }
 
 // isClosed reports whether the lines on both sides of a removal have met.
@@ -137,6 +144,9 @@ func isStated(h *change.Hunk, s *site) bool {
 	return s.start() == h.OldIndex()
 }
 
+// besideSlack is how many blank lines or brackets may part an insertion from its copy.
+const besideSlack = 2
+
 // isBeside reports whether the lines that a resolution inserts already stand
 // right next to that place, as they do when the inserted block ends like the
 // context before it.
@@ -148,7 +158,7 @@ func (c *clash) isBeside(r *resolution) bool {
 	at := r.splices[0].At.Start
 	for _, spell := range c.spellings() {
 		lines := spell(r.splices[0].Lines)
-		added, reach := telling(lines), len(lines)+2
+		added, reach := telling(lines), len(lines)+besideSlack
 		if len(added) == 0 || len(added) == 1 && c.site.fit == 100 || containsRun(telling(c.site.base.Lines), added) || c.whole != nil && !c.gained(added) {
 			continue
 		}

@@ -8,6 +8,10 @@ import (
 	"backport/internal/text"
 )
 
+// shownInstead is how many of the target's lines a conflict shows where it has
+// none of the hunk's.
+const shownInstead = 3
+
 // fail explains why no resolver settled a clash. s is the hunk's site, even if
 // the clash could not use it.
 func (m *merger) fail(c *clash, s *site) Result {
@@ -41,10 +45,13 @@ func (m *merger) fail(c *clash, s *site) Result {
 	result := m.failure(h, s, state, reason)
 	result.Line, result.Failure.Wants, result.Failure.Has = narrow.at.Start, h.DiffLines(c.changes), narrow.ours()
 	if narrow.at.Len() == 0 { // show what stands there instead
-		result.Failure.Has = m.target.Lines[narrow.at.Start:min(narrow.at.Start+3, m.target.Len())]
+		result.Failure.Has = m.target.Lines[narrow.at.Start:min(narrow.at.Start+shownInstead, m.target.Len())]
 	}
 	return result
 }
+
+// Up to one in strayOneIn of a hunk's lines may be in a file by accident.
+const strayOneIn = 3
 
 // lacks reports whether the target has hardly any of the telling lines that the hunk
 // removes or, if it removes none, that surround its insertions.
@@ -63,7 +70,7 @@ func (m *merger) lacks(h *change.Hunk) bool {
 	found := slices.DeleteFunc(slices.Clone(removed), func(key string) bool {
 		return !slices.ContainsFunc(m.target.Find(key), func(line int) bool { return !m.isOthers(h, line) })
 	})
-	return 3*len(found) <= len(removed)
+	return strayOneIn*len(found) <= len(removed)
 }
 
 // failure fails the whole hunk, at its site if it has one.

@@ -105,6 +105,10 @@ func (c *clash) anchors(i int, down bool) bool {
 // nearCopy is the likeness from which a line is another with a small edit.
 const nearCopy = 80
 
+// resemblingShare is the percentage of an insertion's telling lines that need a
+// near copy for the two to be one change.
+const resemblingShare = 50
+
 // resembles reports whether the target's version has much the same lines as
 // added, so that it may be the same change made another way.
 func (c *clash) resembles(added []string) bool {
@@ -125,8 +129,12 @@ func (c *clash) resembles(added []string) bool {
 			}
 		}
 	}
-	return similar > 0 && 2*similar >= telling
+	return similar > 0 && 100*similar >= resemblingShare*telling
 }
+
+// driftedShare is the percentage of the target's lines that must be versions of
+// removed ones for all of them to go.
+const driftedShare = 75
 
 // removeDrifted removes lines of which the target has its own version, if
 // upstream puts nothing in their place.
@@ -141,7 +149,7 @@ func removeDrifted(c *clash) *resolution {
 			sure = sure || c.equal(c.site.alignment, i) || c.site.base.Bag(i).Likeness(c.target.Bag(j)) >= nearCopy
 		}
 	}
-	if 4*paired < 3*len(filled(c.ours())) || !sure || c.Language.Depth(c.base()) != c.Language.Depth(c.ours()) {
+	if 100*paired < driftedShare*len(filled(c.ours())) || !sure || c.Language.Depth(c.base()) != c.Language.Depth(c.ours()) {
 		return nil
 	}
 	return c.replace(c.at, c.added(), note.Note{

@@ -9,6 +9,9 @@ import (
 	"backport/internal/text"
 )
 
+// maxLackedShare is the percentage of a run's edits that may be left out.
+const maxLackedShare = 50
+
 // mergeLineByLine merges a change that edits each of a run of lines a little,
 // as a rename does, when the target has only some of those lines, or more. Each
 // edit goes to its own line; those of lines that the target lacks are left out.
@@ -48,7 +51,7 @@ func mergeLineByLine(c *clash) *resolution {
 	if missing > 0 {
 		n.Text += ", leaving out the edits of lines that the target lacks"
 	}
-	if r.notes = append(r.notes, n); 2*missing > removed.Len() || added.Len() == 0 {
+	if r.notes = append(r.notes, n); 100*missing > maxLackedShare*removed.Len() || added.Len() == 0 {
 		return nil
 	}
 	return r

@@ -12,6 +12,7 @@ const (
 	clearLead    = 12 // a place that scores this much more than another beats it
 	outOfReach   = 30 // hunk order cannot make up for this much
 	sureFit      = 55 // a lesser fit needs other evidence, or a look
+	twinFit      = 45 // another place that fits this well casts doubt, if it is nearer
 )
 
 // farAway is the distance in lines from which a line number speaks against a place.
@@ -79,7 +80,7 @@ func (m *merger) choices(h *change.Hunk) []*site {
 	kept := m.shortlist(h, sites)
 	for _, s := range kept {
 		for _, twin := range sites {
-			if !twin.present && twin.fit >= sureFit-10 && !twin.overlaps(s) && twin.score-twin.fit >= s.score-s.fit {
+			if !twin.present && twin.fit >= twinFit && !twin.overlaps(s) && twin.score-twin.fit >= s.score-s.fit {
 				s.twins = append(s.twins, twin)
 			}
 		}

@@ -180,6 +180,10 @@ func completePartial(c *clash) *resolution {
 	return c.replace(c.at, c.added(), n)
 }
 
+// maxMovedShare is the percentage of removed lines that may stand elsewhere in the
+// file, before the code counts as moved and not as gone.
+const maxMovedShare = 50
+
 // alreadyRemoved resolves a removal of lines that are not at their place,
 // unless they may just stand elsewhere.
 func (c *clash) alreadyRemoved(removed []string) *resolution {
@@ -189,7 +193,7 @@ func (c *clash) alreadyRemoved(removed []string) *resolution {
 			moved++
 		}
 	}
-	if 2*moved > len(filled(removed)) {
+	if 100*moved > maxMovedShare*len(filled(removed)) {
 		return nil
 	}
 	return &resolution{}

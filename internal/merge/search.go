@@ -11,16 +11,27 @@ import (
 
 // Bounds that keep the search linear in a file of repeated lines.
 const (
-	maxPlaces = 16   // places kept for one side of a hunk
-	maxProbes = 2000 // occurrences of a line that are tried, nearest first
-	maxAnchor = 40   // a line that occurs more often than this anchors nothing
+	maxPlaces  = 16   // places kept for one side of a hunk
+	maxProbes  = 2000 // occurrences of a line that are tried, nearest first
+	maxAnchor  = 40   // a line that occurs more often than this anchors nothing
+	maxWindows = 64   // stretches that are aligned with one side of a hunk
+
+	maxCellsUnanchored = 62_500 // the table for aligning a hunk with the whole file
 )
 
 // slack is how many lines the target may have gained around a hunk's anchor.
 const slack = 40
 
-// minFit is the least percentage of a hunk's weight that makes a place.
-const minFit = 28
+// Least percentages of a hunk's weight.
+const (
+	minFit   = 28 // makes a place
+	splitFit = 14 // makes it worth searching on both sides of a place
+	faintFit = 9  // makes a place, if a unique line pins it
+)
+
+// contextVotes is how many times the context counts beside the whole hunk, in the
+// fit of a place where the hunk seems applied.
+const contextVotes = 2
 
 // A site is a place in the target for a hunk.
 type site struct {
@@ -71,7 +82,7 @@ func (m *merger) searchDone(h *change.Hunk) []*site {
 	for _, s := range rough {
 		if s.fit < 100 && !slices.ContainsFunc(done, s.overlaps) && m.isDone(h, s) {
 			if own, all := m.context(h, s, true); all > 0 {
-				s.fit = min(s.fit, (s.fit+200*own/all)/3) // the added lines alone may be a copy from elsewhere
+				s.fit = min(s.fit, (s.fit+contextVotes*100*own/all)/(1+contextVotes)) // the added lines alone may be a copy from elsewhere
 			}
 			done = append(done, s)
 		}
@@ -154,7 +165,7 @@ func siteAt(side *lang.File, start int) *site {
 // room more lines there.
 func (m *merger) roughly(side *lang.File, room int) []*site {
 	sites := m.within(side, m.windows(side, slack+room))
-	if fits := func(s *site) bool { return s.fit >= sureFit }; !slices.ContainsFunc(sites, fits) && side.Len() > 0 && side.Len()*m.target.Len() <= maxCells/4 {
+	if fits := func(s *site) bool { return s.fit >= sureFit }; !slices.ContainsFunc(sites, fits) && side.Len() > 0 && side.Len()*m.target.Len() <= maxCellsUnanchored {
 		return m.within(side, []text.Span{m.target.All()}) // which also finds a place where the lines are only alike
 	}
 	return sites
@@ -165,17 +176,17 @@ func (m *merger) within(side *lang.File, windows []text.Span) (sites []*site) {
 	for i := range side.Len() {
 		total += m.weight(side.Key(i))
 	}
-	for tries := 0; len(windows) > 0 && tries < 4*maxPlaces; tries++ {
+	for tries := 0; len(windows) > 0 && tries < maxWindows; tries++ {
 		window := windows[0]
 		windows = windows[1:]
 		a := alignment{side, make([]int, side.Len())}
 		fit := 100 * m.align(a, side.All(), window) / total
 		extent, found := a.extent(side.All())
-		if !found || fit < minFit/3 {
+		if !found || fit < faintFit {
 			continue
 		}
 		sites = append(sites, &site{alignment: a, extent: extent, fit: fit, rival: unpaired})
-		if fit >= minFit/2 {
+		if fit >= splitFit {
 			windows = append(windows, text.Span{Start: window.Start, End: extent.Start}, text.Span{Start: extent.End, End: window.End})
 		}
 	}

@@ -30,10 +30,13 @@ func mergeTokens(c *clash) *resolution {
 	return c.write(c.at, lines, n)
 }
 
+// wrapTimes is how many lines wrapping may make of each, with one more in all.
+const wrapTimes = 2
+
 // mergeWrapped merges by tokens where the target's version of the changed lines
 // runs on over more lines.
 func mergeWrapped(c *clash) *resolution {
-	if c.span != c.coreSpan() || c.at.Len() > 2*c.span.Len()+1 {
+	if c.span != c.coreSpan() || c.at.Len() > wrapTimes*c.span.Len()+1 {
 		return nil
 	}
 	return mergeTokens(c)
@@ -49,6 +52,9 @@ func continuations(lines []string) (n int) {
 	return n
 }
 
+// keptShare is the percentage of the shorter text's tokens that two versions share.
+const keptShare = 50
+
 // weave applies the token edits from base to theirs to ours. It fails if one
 // of them meets an edit of ours that is not the same, or if ours keeps too
 // little of base to be a version of it.
@@ -60,7 +66,7 @@ func weave(base, ours, theirs string) (string, bool) {
 	for _, edit := range ourEdits {
 		kept -= edit.Old.Len()
 	}
-	if 2*kept < min(len(baseTokens), len(ourTokens)) {
+	if 100*kept < keptShare*min(len(baseTokens), len(ourTokens)) {
 		return "", false
 	}
 	var merged strings.Builder

@@ -16,12 +16,18 @@ import (
 	"backport/patch"
 )
 
+// What it takes to try a hunk on another file.
+const (
+	minMovedLines = 2  // telling lines in the hunk; one could be anywhere
+	relativeFit   = 30 // the percentage of them that the file has
+)
+
 // elsewhere tries a hunk whose code is not in its own file on that file's
 // relatives, and reports whether exactly one of them took it.
 func (p *porter) elsewhere(e *entry, own string, index int) bool {
 	alone := &patch.File{OldPath: e.OldPath, Hunks: e.Hunks[index : index+1]}
 	evidence := newEvidence(alone)
-	if len(evidence.old) < 2 || p.Rules.IsTest(own) {
+	if len(evidence.old) < minMovedLines || p.Rules.IsTest(own) {
 		return false
 	}
 	var home string
@@ -29,7 +35,7 @@ func (p *porter) elsewhere(e *entry, own string, index int) bool {
 	var hunk *change.Hunk
 	for _, name := range p.relatives(own, &e.Hunks[index]) {
 		content := p.files.Content(name)
-		if evidence.in(content) < 30 {
+		if evidence.in(content) < relativeFit {
 			continue
 		}
 		hunks, proposal := p.merge(alone, newDraft(name, content))
@@ -54,6 +60,12 @@ func (p *porter) elsewhere(e *entry, own string, index int) bool {
 // maxFellows bounds the patch's other files that are searched for a hunk's code.
 const maxFellows = 30
 
+// How file names, less their extensions, show kinship. Both count bytes.
+const (
+	minStem    = 2  // a shorter name is part of too many others
+	stemEnding = 10 // names that end alike for this long are related
+)
+
 // relatives returns the files that code tends to move between: those beside
 // name with much of its name, such as a header and its source, those that the
 // patch also changes, and those that have the hunk's rarest names.
@@ -64,7 +76,7 @@ func (p *porter) relatives(name string, h *patch.Hunk) []string {
 	}
 	found := slices.DeleteFunc(p.files.List(path.Dir(name)), func(other string) bool {
 		a, b := stem(name), stem(other)
-		return min(len(a), len(b)) < 2 || !strings.Contains(a, b) && !strings.Contains(b, a) && !strings.HasSuffix(a, b[max(len(b)-10, 0):])
+		return min(len(a), len(b)) < minStem || !strings.Contains(a, b) && !strings.Contains(b, a) && !strings.HasSuffix(a, b[max(len(b)-stemEnding, 0):])
 	})
 	if len(p.claimed) <= maxFellows {
 		found = slices.AppendSeq(found, maps.Keys(p.claimed))

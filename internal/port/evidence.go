@@ -43,8 +43,11 @@ func (e evidence) collect(set map[string]bool, lines []string) {
 	}
 }
 
+// minEvidence is how many telling lines it takes to recognise a file.
+const minEvidence = 3
+
 // isThin reports whether there is too little to recognise a file by.
-func (e evidence) isThin() bool { return len(e.old) < 3 }
+func (e evidence) isThin() bool { return len(e.old) < minEvidence }
 
 // in returns the percentage of the evidence that content has, before or after
 // the change.

@@ -93,6 +93,10 @@ func firstDifference(wanted, existing string) (line int, conflict *Conflict) {
 	return edit.New.Start + 1, conflict
 }
 
+// deleteFit is the percentage of a deleted file's lines that the file at its path
+// must have to go too. One that was found by a search needs sureFit.
+const deleteFit = 10
+
 // delete removes a file. One that has drifted goes too, and asks for a look.
 func (p *porter) delete(e *entry) {
 	if len(e.places) == 0 && e.doubt != "" {
@@ -110,9 +114,9 @@ func (p *porter) delete(e *entry) {
 			continue
 		}
 		evidence := newEvidence(e.File)
-		least := 10
+		least := deleteFit
 		if at.via == viaSuffix {
-			least, at.doubt = 50, fmt.Sprintf("upstream deletes %s; this file was found by the end of its path", e.OldPath)
+			least, at.doubt = sureFit, fmt.Sprintf("upstream deletes %s; this file was found by the end of its path", e.OldPath)
 		}
 		if !same && !evidence.isThin() && evidence.in(existing) < least {
 			p.record(e, at, 0, Rejected, "upstream deletes this file, but its content here is mostly different")

@@ -94,6 +94,14 @@ func isBackup(name string) bool {
 	return slices.Contains([]string{".orig", ".rej", ".bak"}, path.Ext(name)) || strings.HasSuffix(name, "~") || strings.Contains("/"+name, "/.pc/")
 }
 
+// What makes a namesake the same file. A fit is a percentage of the file's lines.
+const (
+	sureFit    = 50 // enough in any directory
+	likelyFit  = 25 // enough in a directory of the same name
+	sureSuffix = 3  // paths that end in this many equal elements need no fit
+	fitStep    = 10 // fits are ranked in steps of this size, so that a stray line decides nothing
+)
+
 // bySuffix looks at the files of the same name, and takes the one whose path
 // ends most alike among those with enough of the content.
 func (p *porter) bySuffix(e *entry) []place {
@@ -111,8 +119,8 @@ func (p *porter) bySuffix(e *entry) []place {
 			continue
 		}
 		shared, fit := text.SharedSuffix(e.OldPath, name), evidence.in(p.files.Content(name))
-		if fit >= sureFit || shared > 1 && (fit >= sureFit/2 || evidence.isThin()) || shared > 2 {
-			found = append(found, candidate{name, []int{shared, fit / 10, sharedWords(e.OldPath, name)}})
+		if fit >= sureFit || shared > 1 && (fit >= likelyFit || evidence.isThin()) || shared >= sureSuffix {
+			found = append(found, candidate{name, []int{shared, fit / fitStep, sharedWords(e.OldPath, name)}})
 		}
 	}
 	if len(found) == 0 {
@@ -125,7 +133,7 @@ func (p *porter) bySuffix(e *entry) []place {
 		return nil
 	}
 	at := place{path: best.path, via: viaSuffix}
-	if e.Op == patch.Delete && evidence.isThin() && best.rank[0] < 3 {
+	if e.Op == patch.Delete && evidence.isThin() && best.rank[0] < sureSuffix {
 		return nil
 	}
 	if best.rank[0] == 1 || p.isParallel(e.OldPath, best.path) {
@@ -139,9 +147,6 @@ func (p *porter) bySuffix(e *entry) []place {
 	}
 	return []place{at}
 }
-
-// sureFit is the percentage of a file's lines from which a namesake is the same file.
-const sureFit = 50
 
 // isMovedUpstream reports whether each side has just one file of a name that the
 // other lacks. Then they are one file, and no twins for two platforms or modules.
@@ -193,6 +198,12 @@ func sharedWords(a, b string) (n int) {
 // maxNeighbours bounds the files that a search by content reads in a directory.
 const maxNeighbours = 250
 
+// What makes a file of another name the same file, in percent of its lines.
+const (
+	renamedFit  = 55
+	renamedLead = 20 // over the next best file
+)
+
 // byContent looks for the file under another name, in the directory where it
 // would be.
 func (p *porter) byContent(e *entry) []place {
@@ -210,7 +221,7 @@ func (p *porter) byContent(e *entry) []place {
 			second = max(second, fit)
 		}
 	}
-	if first < 55 || first-second < 20 {
+	if first < renamedFit || first-second < renamedLead {
 		return nil
 	}
 	doubt := fmt.Sprintf("upstream changes %s; this file has another name, but %d%% of its lines", path.Base(e.OldPath), first)

@@ -135,6 +135,10 @@ func sharedPrefix(a, b string) (n int) {
 	return n
 }
 
+// strayDepth is how many new directories make a path foreign to the tree, even
+// under a top-level directory that it has.
+const strayDepth = 3
+
 // strayDoubt returns why a new file's place needs a look: it opens a top-level
 // directory in a tree that is laid out otherwise than upstream.
 func (p *porter) strayDoubt(at place) string {
@@ -142,7 +146,7 @@ func (p *porter) strayDoubt(at place) string {
 	if at.via != "" || !nested || len(p.moved()) == 0 && len(p.Rules.Moves) == 0 {
 		return ""
 	}
-	if kind, err := p.Tree.Stat(top); keep(p.files, kind, err) != tree.Absent && p.missingDirs(at.path) < 3 {
+	if kind, err := p.Tree.Stat(top); keep(p.files, kind, err) != tree.Absent && p.missingDirs(at.path) < strayDepth {
 		return ""
 	}
 	return "no rule or sibling says where this new file goes, so it keeps upstream's path"

@@ -43,6 +43,13 @@ func (p *porter) destination(e *entry) place {
 	return p.newPlace(e.NewPath)
 }
 
+// What makes a file under the new name the result of the move, in percent of the
+// old file's lines.
+const (
+	arrivedFit = 70 // a lesser fit needs a look
+	copyFit    = 40 // with less, a copy's path is taken by another file
+)
+
 // move finishes a rename or copy, and edits the file under its new name.
 func (p *porter) move(e *entry) {
 	to := p.destination(e)
@@ -51,7 +58,7 @@ func (p *porter) move(e *entry) {
 	switch {
 	case existing != nil && (e.origin == nil || e.Op == patch.Copy && p.isCopy(e, existing)):
 		evidence := newEvidence(e.File)
-		if !patch.BlobMatches(e.NewID, existing.Data) && e.earlier == nil && (evidence.isThin() || evidence.in(existing.Data) < 70) &&
+		if !patch.BlobMatches(e.NewID, existing.Data) && e.earlier == nil && (evidence.isThin() || evidence.in(existing.Data) < arrivedFit) &&
 			(e.origin == nil || existing.Data != e.origin.Data) {
 			to.doubt = "a file has the new name already, and the patch does not show that it is the same one"
 		}
@@ -92,5 +99,5 @@ func (p *porter) move(e *entry) {
 // isCopy reports whether existing looks like the result of the copy.
 func (p *porter) isCopy(e *entry, existing *tree.File) bool {
 	whole := &patch.File{OldPath: e.OldPath, Whole: &patch.Whole{Old: e.origin.Data}}
-	return existing.Data == e.origin.Data || patch.BlobMatches(e.NewID, existing.Data) || newEvidence(whole).in(existing.Data) >= 40
+	return existing.Data == e.origin.Data || patch.BlobMatches(e.NewID, existing.Data) || newEvidence(whole).in(existing.Data) >= copyFit
 }
