@@ -49,10 +49,12 @@ type Set struct {
 	Lists      []*List
 	Tests      []*Tests
 	Classpaths []*Classpath
+	Exports    []*Exports
+	Sections   []*Section
 }
 
-// A Rule is a *Move, *Rewrite, *Drop, *Warn, *Generated, *List, *Tests or
-// *Classpath.
+// A Rule is a *Move, *Rewrite, *Drop, *Warn, *Generated, *List, *Tests,
+// *Classpath, *Exports or *Section.
 type Rule interface {
 	// Kind returns the name of the rule's TOML table, such as "move".
 	Kind() string
@@ -171,7 +173,7 @@ func (*Tests) Kind() string { return "tests" }
 // All returns every rule of the set, kind by kind.
 func (s *Set) All() []Rule {
 	return slices.Concat(asRules(s.Moves), asRules(s.Rewrites), asRules(s.Drops), asRules(s.Warns),
-		asRules(s.Generated), asRules(s.Lists), asRules(s.Tests), asRules(s.Classpaths))
+		asRules(s.Generated), asRules(s.Lists), asRules(s.Tests), asRules(s.Classpaths), asRules(s.Exports), asRules(s.Sections))
 }
 
 func asRules[R Rule](list []R) []Rule {

@@ -138,7 +138,10 @@ func (r Request) userOf(f *File, d *lang.Decl) (*lang.File, *lang.Ref) {
 	}
 	users := r.users(f, d.Name, d.OwnerName())
 	lang.OutlineAll(func(yield func(*lang.File) bool) {
-		for i := 0; i < len(users) && yield(r.After.File(users[i])); i++ {
+		for _, path := range users {
+			if !yield(r.After.File(path)) {
+				return
+			}
 		}
 	})
 	for _, path := range users {

@@ -157,7 +157,7 @@ func (r Request) isFault(f *File, u *Unresolved) bool {
 	}
 	if upstream == nil {
 		isSure := u.Kind == lang.ImportPath || u.Kind == lang.Jump || u.Binding.Misfit != nil || u.Binding.Where != "" || f.lostWithContext(u.Name) ||
-			u.Of != nil && lang.InFile(f.After, u.Of).IsLocal()
+			u.Of != nil && !f.After.Preprocessed && lang.InFile(f.After, u.Of).IsLocal()
 		isSuspect := isMissing || u.Binding.Misfit != nil && f.After.IsPlainC() || isStrayVariable(f, u) || isNowhere()
 		u.Excusable = isSuspect && !isSure && !r.isSelfContained(f)
 		return isSuspect

@@ -50,7 +50,7 @@ type spot struct {
 }
 
 func (s spot) compare() (note.Note, bool) {
-	for _, compare := range []func() (note.Note, bool){s.function, s.arm, s.section, s.block, s.link} {
+	for _, compare := range []func() (note.Note, bool){s.function, s.arm, s.release, s.section, s.block, s.link} {
 		if n, differs := compare(); differs {
 			return n, true
 		}
@@ -175,6 +175,19 @@ func relate(a, b string) relation {
 func (s spot) addsLine(line int) bool {
 	key := s.Before.Key(line)
 	return slices.ContainsFunc(s.Hunks, func(h Hunk) bool { return len(h.After.Find(key)) > len(h.Before.Find(key)) })
+}
+
+// release checks that what upstream says of its newest release is said of the target's.
+func (s spot) release() (note.Note, bool) {
+	if !s.isWhole || !s.made {
+		return note.Note{}, false
+	}
+	theirs, ours := s.Old.NewestRelease(), s.Before.NewestRelease()
+	if theirs == nil || ours == nil {
+		return note.Note{}, false
+	}
+	n := note.Note{Text: "upstream changes the notes of its newest release, but this place is in those of an older one", Has: lineOf(s.Before, s.line)}
+	return n, s.Old.Outline().ScopeAt(s.theirLine).IsIn(theirs) && s.line > ours.Lines.End
 }
 
 // section compares the enclosing headings, keys or elements.

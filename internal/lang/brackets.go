@@ -118,7 +118,7 @@ func (c *cursor) lines(first, last int) text.Span {
 // between the tokens opener and closer, unless it is all on one line.
 func (c *cursor) scope(kind ScopeKind, name string, head, opener, closer int) {
 	if c.line(opener) < c.line(closer) {
-		lines := text.Span{Start: c.line(head), End: c.line(closer) + 1}
+		lines := c.lines(head, closer)
 		c.Scopes = append(c.Scopes, &Scope{Kind: kind, Name: name, Head: c.source(head, opener), Lines: lines, Body: c.line(opener) + 1})
 	}
 }

@@ -185,7 +185,9 @@ func cMacro(f *File, o *Outline, tokens []Token) {
 				d.Arity.Min, d.Arity.Max = d.Arity.Min+1, d.Arity.Max+1
 			}
 		}
-		d.Arity.Known = !parameters["."] && d.Arity.Max > 1 // "f()" passes one empty argument
+		if d.Arity.Known = !parameters["."]; d.Arity.Max == 1 {
+			d.Arity.Min = 0 // "f()" passes one empty argument
+		}
 	}
 	o.declare(d)
 	for i, t := range body {

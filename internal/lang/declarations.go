@@ -152,7 +152,7 @@ func (p *parser) declaration(i, end int, f frame, inCondition bool) (next int, o
 		p.declare(&Decl{Name: l.name.name, Kind: Type, At: p.offset(l.name.last), Line: p.line(l.name.last), reach: f.reach})
 		return l.next + 1, true
 	case l.names == 1:
-	case l.next == end && inCondition, len(follows) == 1 && strings.Contains("=;,[:", follows), p.isC() && (follows == "(" || follows == "{"):
+	case l.next == end && inCondition, text.IsOneOf(follows, "=;,[:"), p.isC() && (follows == "(" || follows == "{"):
 		return p.declarators(l, l.name.last, end, f), true
 	}
 	return 0, false

@@ -203,7 +203,7 @@ func (f *File) Headed(header string) (spans []text.Span) {
 	if f.headed == nil {
 		f.headed = map[string][]text.Span{}
 		for i, end := f.Len()-1, f.Len(); i >= 0; i-- {
-			if line := f.Lines[i]; text.IsWordByte(line[0]) && !(f.Braces && strings.HasSuffix(text.Trim(line), ":")) {
+			if line := f.Lines[i]; text.IsWordByte(line[0]) && (!f.Braces || !strings.HasSuffix(text.Trim(line), ":")) {
 				f.headed[key(line)], end = append(f.headed[key(line)], text.Span{Start: i, End: end}), i
 			}
 		}

@@ -239,7 +239,7 @@ func (p *Program) Unused(f *File) (unused []*Decl) {
 		case used[d]:
 		case d.MustUse && d.Unique != "":
 			unused = append(unused, d)
-		case d.Kind == Import && d.Name != "." && d.Name != "C" && !(d.open && p.mayGoBy(d, strangers)):
+		case d.Kind == Import && d.Name != "." && d.Name != "C" && (!d.open || !p.mayGoBy(d, strangers)):
 			unused = append(unused, d)
 		}
 	}

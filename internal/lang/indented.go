@@ -2,6 +2,7 @@ package lang
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"backport/internal/text"
@@ -84,7 +85,7 @@ func pairWords(f *File, o *Outline, closers map[string]string) {
 	}
 	code := f.Code()
 	for i, t := range code {
-		if t.Kind != Word || i > 0 && code[i-1].Line == t.Line && !strings.Contains(" ; && || | ( { then else do ", " "+code[i-1].Text+" ") {
+		if t.Kind != Word || i > 0 && code[i-1].Line == t.Line && !slices.Contains([]string{";", "&&", "||", "|", "(", "{", "then", "else", "do"}, code[i-1].Text) {
 			continue
 		}
 		if n := len(open); closers[t.Text] != "" {

@@ -275,7 +275,7 @@ func (l *lexer) regexp() int {
 		return 0
 	case last.Kind == Word && last.Text != "" && !among(last.Text, "return case typeof when if unless and or not"):
 		return 0
-	case last.Kind == Punct && strings.Contains(")]}<", last.Text):
+	case text.IsOneOf(last.Text, ")]}<"):
 		return 0
 	}
 	rest, inClass := l.rest(), false

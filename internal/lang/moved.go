@@ -46,7 +46,7 @@ func (p *Program) CanImport(f *File, d *Decl) bool {
 		_, moved := p.Moved(f, &Ref{Name: d.Type, Kind: ImportPath})
 		return !moved
 	}
-	return b.State > Unseen && !isOwn && !(f.UnusedFails && strings.Contains(f.Text, `"`+d.Type+`"`))
+	return b.State > Unseen && !isOwn && (!f.UnusedFails || !strings.Contains(f.Text, `"`+d.Type+`"`))
 }
 
 // Statement returns a line that makes an import alone, without its ending.

@@ -228,7 +228,7 @@ func (p *pythonParser) simple(i, end int) {
 func (p *pythonParser) targets(i, end int) {
 	for i < end {
 		stop := i + 1
-		for p.isName(i) && stop < end && strings.Contains(".([", p.text(stop)) {
+		for p.isName(i) && stop < end && text.IsOneOf(p.text(stop), ".([") {
 			if stop = p.skip(stop); p.text(stop-1) == "." {
 				stop++
 			}

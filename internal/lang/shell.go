@@ -27,7 +27,7 @@ func shellLiteral(l *lexer) int {
 		l.noteHeredoc(true)
 		return 0
 	}
-	if l.at == 0 || l.at < l.unclosed || !strings.Contains("= ", l.source[l.at-1:l.at]) {
+	if l.at == 0 || l.at < l.unclosed || !text.IsOneOf(l.source[l.at-1:l.at], "= ") {
 		return 0
 	}
 	if quote == "'" && strings.Contains(l.rest()[1:], quote) {

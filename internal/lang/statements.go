@@ -88,6 +88,9 @@ func (p *parser) statement(i, end int, f frame) int {
 		}
 		return i + 2
 	}
+	if p.isC() && f.isTypeBody() && p.isName(i) && among(p.text(i+1), "public protected private") {
+		return i + 1 // a macro that stands for members
+	}
 	if next, ok := p.heading(i, end, f); ok {
 		return next
 	}

@@ -16,7 +16,7 @@ var YAML = register(&Profile{
 
 // yamlLiteral finds quoted values and block scalars.
 func yamlLiteral(l *lexer) int {
-	if l.last.Line != l.line || l.last.Text == "" || !strings.Contains(":-[,", l.last.Text) || l.at < l.unclosed {
+	if l.last.Line != l.line || !text.IsOneOf(l.last.Text, ":-[,") || l.at < l.unclosed {
 		return 0
 	}
 	if quote := l.rest()[:1]; quote == `"` || quote == "'" {

@@ -37,29 +37,34 @@ type Result struct {
 type learner struct {
 	Request
 	samples []*sample
+	held    []*sample // kept from the mining, to judge its rules by
 	adopted []rules.Rule
-	unmoved map[*sample]int // how many trials of this step made no difference
+	affects map[rules.Rule]func(*sample, place) bool // of each adopted rule; see candidate
+	unmoved map[*sample]int                          // how many trials of this step made no difference
 }
 
 // Learn proposes moves, then rewrites, drops and warnings, each kind on top of
 // those before. The result depends on the request alone.
 func Learn(ctx context.Context, request Request) (*Result, error) {
-	l := &learner{Request: request}
+	l := &learner{Request: request, affects: map[rules.Rule]func(*sample, place) bool{}}
 	if err := l.read(ctx); err != nil {
 		return nil, err
 	}
+	read := len(l.samples)
+	l.holdOut()
 	for _, step := range []func(context.Context) error{
 		l.step("Trying moves", proposeMoves),
 		l.renameAbsent,
 		l.step("Trying rewrites", proposeRewrites),
 		l.step("Trying drops", proposeDrops),
 		l.step("Trying warnings", proposeWarnings),
+		l.validate,
 	} {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}
 	}
-	return &Result{l.adopted, len(l.samples)}, nil
+	return &Result{l.adopted, read}, nil
 }
 
 func (l *learner) step(name string, propose func([]*sample) []*candidate) func(context.Context) error {

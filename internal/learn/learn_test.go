@@ -191,3 +191,14 @@ func TestTheNumberOfCoresChangesNothing(t *testing.T) {
 		t.Errorf("one core gives\n%s\nand eight\n%s", one, many)
 	}
 }
+
+func TestARuleThatTheNewestBackportsRefuteIsNotKept(t *testing.T) {
+	const oven = "Oven.java"
+	elder := []story{reworded(20, oven, "t = Grain.of(#);", "t = Grains.get(#);"), reworded(20, oven, "rise(#);", "rise(#);")}
+	if kept := learned(t, append([]story{reworded(4, oven, "proof(#);", "proof(#);")}, elder...)...); len(kept) != 1 {
+		t.Errorf("with nothing against it, got %d rules", len(kept))
+	}
+	if kept := learned(t, append([]story{reworded(6, oven, "t = Grain.of(#);", "t = Grain.of(#);")}, elder...)...); len(kept) != 0 {
+		t.Errorf("the branch has outgrown %s", kept[0].Info().Name)
+	}
+}

@@ -159,11 +159,12 @@ func (c *clash) isBeside(r *resolution) bool {
 	for _, spell := range c.spellings() {
 		lines := spell(r.splices[0].Lines)
 		added, reach := telling(lines), len(lines)+besideSlack
-		if len(added) == 0 || len(added) == 1 && c.site.fit == 100 || containsRun(telling(c.site.base.Lines), added) || c.whole != nil && !c.gained(added) {
+		if len(added) == 0 || len(added) == 1 && c.site.fit == 100 || c.whole != nil && !c.gained(added) {
 			continue
 		}
 		above, below := telling(c.target.Lines[max(at-reach, 0):at]), telling(c.target.Lines[at:min(at+reach, c.target.Len())])
-		if slices.Equal(above[max(len(above)-len(added), 0):], added) || slices.Equal(below[:min(len(added), len(below))], added) {
+		isAdjacent := slices.Equal(above[max(len(above)-len(added), 0):], added) || slices.Equal(below[:min(len(added), len(below))], added)
+		if isAdjacent && !containsRun(telling(c.site.base.Lines), added) {
 			return true
 		}
 	}

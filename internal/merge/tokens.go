@@ -112,7 +112,7 @@ func atoms(source string) []lang.Token {
 	joined := tokens[:0]
 	for i := 0; i < len(tokens); i++ {
 		atom := tokens[i]
-		for hasDigit(atom) && i+2 < len(tokens) && strings.Contains(".-+:", tokens[i+1].Text) && tokens[i+2].Start == atom.End()+1 && hasDigit(tokens[i+2]) {
+		for hasDigit(atom) && i+2 < len(tokens) && text.IsOneOf(tokens[i+1].Text, ".-+:") && tokens[i+2].Start == atom.End()+1 && hasDigit(tokens[i+2]) {
 			atom.Text, i = source[atom.Start:tokens[i+2].End()], i+2
 		}
 		joined = append(joined, atom)

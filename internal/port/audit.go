@@ -71,7 +71,7 @@ func (p *porter) audit() (withheld bool) {
 
 // withhold takes back the hunks that a finding blames, if it is sure, or if they
 // share a variable with a hunk that did not go in.
-func (p *porter) withhold(d *draft, finding audit.Finding) (any bool) {
+func (p *porter) withhold(d *draft, finding audit.Finding) (withheld bool) {
 	reason := finding.Text
 	if !finding.Wrong {
 		partner := slices.IndexFunc(d.merged, func(m merged) bool { return m.result.Outcome == Rejected && m.Touches(finding.Name) })
@@ -82,10 +82,10 @@ func (p *porter) withhold(d *draft, finding audit.Finding) (any bool) {
 	}
 	for _, i := range finding.Hunks {
 		if key := keyOf(d.merged[i].result); p.withheld[key] == "" && !d.merged[i].Foreign {
-			p.withheld[key], any = reason, true
+			p.withheld[key], withheld = reason, true
 		}
 	}
-	return any
+	return withheld
 }
 
 // isExplained reports whether a finding is about a name in the lines of a reject,

@@ -17,7 +17,7 @@ import (
 // add creates a file, unless the target has one there.
 func (p *porter) add(e *entry) {
 	content := e.Content()
-	places := p.keepingPackage(e, p.newPlaces(e.NewPath))
+	places := p.withUpstreamNeighbours(e, p.keepingPackage(e, p.newPlaces(e.NewPath)))
 	if e.Binary != nil {
 		var err error
 		if content, err = e.ApplyBinary(""); err != nil {

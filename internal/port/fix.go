@@ -70,6 +70,7 @@ func portFix(request Request, index int, base tree.Tree) *porter {
 		if !p.Verbatim {
 			p.adapt()
 			p.repair()
+			p.followExports()
 		}
 		if withheld := p.audit(); !withheld {
 			p.warn()
@@ -112,7 +113,7 @@ func (p *porter) stageEntries() {
 		}
 	}
 	for _, e := range pending {
-		if e.Op == patch.Modify && len(e.places) == 0 {
+		if e.Op == patch.Modify && len(e.places) == 0 && !p.intoSection(e) {
 			p.absent(e)
 		}
 	}

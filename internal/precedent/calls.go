@@ -27,7 +27,7 @@ func (s *Set) observeCalls(theirs, ours []Unit, target *lang.File, example Examp
 	callee := func(u Unit) string { return u.Names[len(u.Names)-1] }
 	for i, unit := range theirs {
 		before, ok := Arguments(theirs, i+1)
-		if !ok || unit.Names == nil {
+		if !ok || unit.Names == nil || i > 0 && isType(theirs[i-1]) {
 			continue
 		}
 		j := slices.IndexFunc(ours, func(u Unit) bool { return u.Names != nil && callee(u) == callee(unit) })
@@ -46,6 +46,11 @@ func (s *Set) observeCalls(theirs, ours []Unit, target *lang.File, example Examp
 		}
 		s.noteCall(callKey{callee(unit), len(before)}, call)
 	}
+}
+
+// isType reports whether what stands before a name and its brackets makes them a declaration.
+func isType(u Unit) bool {
+	return u.Tokens[0].Kind == lang.Word && !slices.Contains([]string{"return", "new", "else", "throw", "await", "go", "defer", "in", "not", "if"}, u.String())
 }
 
 func spelled(arguments [][]Unit) []string {

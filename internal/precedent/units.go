@@ -23,7 +23,8 @@ func Units(f *lang.File, lines text.Span) (units []Unit) {
 	}
 	for i := 0; i < len(code); i++ {
 		first, unit := i, Unit{Selected: selects(i - 1)}
-		if f.IsName(code[i]) {
+		isVersion := selects(i+1) && i+2 < len(code) && code[i+2].Kind == lang.Word && code[i+2].Text[0] <= '9'
+		if f.IsName(code[i]) && !isVersion {
 			for unit.Names = []string{code[i].Text}; selects(i+1) && i+2 < len(code) && f.IsName(code[i+2]); i += 2 {
 				unit.Names = append(unit.Names, code[i+2].Text)
 			}

@@ -70,3 +70,8 @@ func SharedSuffix(a, b string) (n int) {
 	}
 	return n
 }
+
+// IsOneOf reports whether a token is a single byte, and one of marks.
+func IsOneOf(token, marks string) bool {
+	return len(token) == 1 && strings.IndexByte(marks, token[0]) >= 0
+}

@@ -1,0 +1,202 @@
+package port_test
+
+import (
+	"strings"
+	"testing"
+
+	"backport/internal/note"
+	"backport/internal/port"
+)
+
+// marked gives each line of a text a story's mark, but for the changed lines, whose
+// marks are replaced as the pairs in except say.
+func marked(mark, source string, except ...string) (lines string) {
+	replace := strings.NewReplacer(except...)
+	for line := range strings.Lines(strings.TrimPrefix(source, "\n")) {
+		if other := replace.Replace(line[:1]); other != line[:1] || line[0] == '+' || line[0] == '-' {
+			lines += other + line[1:]
+		} else {
+			lines += mark + line
+		}
+	}
+	return lines
+}
+
+const tally = `
+int count_members(struct roster *roster)
+{
+    int total_members = roster->voter_count;
++    total_members += roster->learner_count;
+    report_total(roster, total_members);
+    return total_members;
+}
+`
+
+var theirTally, ourTally = marked("U", tally, "+", ">"), marked("T", tally, "+", "=")
+
+const roster = " struct roster { int voter_count, learner_count; };\n void report_total(struct roster *, int);\n"
+
+func TestCodeIsFoundWhereTheTargetHasIt(t *testing.T) {
+	t.Run("in a file of another name and directory", func(t *testing.T) {
+		files := story{"roster.h": roster, "store/util.c": theirTally, "server/vote.c": ourTally}
+		plan := must(port.Port(files.request(true)))
+		if plan.Status() != port.NeedsLook || len(plan.Changes) != 1 || *plan.Changes[0].After != files.version(inResult)["server/vote.c"] {
+			t.Errorf("got %+v", plan)
+		}
+	})
+	t.Run("upstream moved the file", func(t *testing.T) {
+		story{"roster.h": roster, "store/util.c": theirTally, "server/util.c": ourTally}.expect(t, true, verdict{})
+	})
+	t.Run("a bare diff cannot show that", func(t *testing.T) {
+		request := story{"roster.h": roster, "store/util.c": theirTally, "server/util.c": ourTally}.request(false)
+		if status := must(port.Port(request)).Status(); status != port.NeedsLook {
+			t.Errorf("status %s", status)
+		}
+	})
+	t.Run("a twin for another platform", func(t *testing.T) {
+		twin := marked(" ", strings.Replace(tally, "+    total_members += roster->learner_count;\n", "", 1))
+		request := story{"roster.h": roster, "aix/util.c": theirTally, "linux/util.c": twin}.request(true)
+		if status := must(port.Port(request)).Status(); status == port.Clean {
+			t.Errorf("status %s", status)
+		}
+	})
+}
+
+func TestANewFileJoinsItsNeighbours(t *testing.T) {
+	story{
+		"src/young/cart/Till.java": "Upackage young.cart;\nUclass Till {}\n",
+		"src/young/cart/Bag.java":  ">package young.cart;\n>class Bag {}\n",
+		"src/elder/cart/Till.java": "Tpackage elder.cart;\nTclass Till {}\n",
+		"src/elder/cart/Bag.java":  "=package elder.cart;\n=class Bag {}\n",
+	}.expect(t, true, verdict{})
+}
+
+func TestAnEntryGoesToTheComingRelease(t *testing.T) {
+	t.Run("under its topic", func(t *testing.T) {
+		story{"CHANGELOG.md": `
+ # Changelog
+
+ ## Unreleased
+
+T### Fixed
+T
+T- The till rounds down.
+=- A bag may be empty.
+T
+T## 1.4.2
+T
+ ### Fixed
+
+ - The cart keeps its order.
+ - Coupons expire at midnight.
+>- A bag may be empty.
+
+ ## 1.4.1
+
+ - First release.
+`}.expect(t, true, verdict{})
+	})
+	t.Run("which is opened if there is none", func(t *testing.T) {
+		story{"CHANGELOG.md": `
+ # Changelog
+
+&## Unreleased
+&
+=- A bag may be empty.
+=
+T## 1.4.2
+T
+ - The cart keeps its order.
+ - Coupons expire at midnight.
+>- A bag may be empty.
+
+ ## 1.4.1
+`}.expect(t, true, verdict{look: note.Element, says: "no coming release"})
+	})
+}
+
+func TestAnEditOfTheNotesOfAnOlderReleaseGetsALook(t *testing.T) {
+	story{"CHANGELOG.md": `
+ # Changelog
+
+ ## Unreleased
+
+T- The till rounds down.
+T
+T## 1.4.2
+T
+ - The cart keeps its order.
+-- Coupons expire at midnight.
++- Coupons expire at noon.
+ - Bags are free.
+
+ ## 1.4.1
+`}.expect(t, true, verdict{look: note.Placement, says: "an older one"})
+}
+
+func TestACommentThatTheTargetLacksIsLeftOut(t *testing.T) {
+	const source = `
+ int open_till(struct till *till)
+ {
+     lock_drawer(till);
+<    /* The drawer is counted twice. */
+>    /* The drawer is counted once. */
+     count_drawer(till);
+     return till->coins;
+ }
+`
+	story{"till.c": source}.expect(t, true, verdict{look: note.Drop, says: "this comment is left out"})
+	directive := strings.NewReplacer("/* The drawer is counted twice. */", "//go:nosplit here", "/* The drawer is counted once. */", "//go:noinline here")
+	story{"till.c": directive.Replace(source)}.expect(t, true, verdict{rejects: 1})
+}
+
+func TestNamesOfOtherKinds(t *testing.T) {
+	runTwins(t, []storyCase{
+		{"a macro of one parameter", story{"a.c": `
+?#define LOG(a, b) (a + b)
+!#define LOG(a) (a)
+ int n;
+ int m;
+ int k;
+ void g(void)
+ {
+     n++;
++    n = LOG(1, 2);
+ }
+`}, verdict{look: note.Build, says: "does not take 2", at: "LOG(1, 2)"}},
+	})
+	story{"Makefile": `
+ all:
+ 	cc -c till.c
++	$(call sign_object, till.o)
+ 	cc -o till till.o
+`, "tools.mk": "Usign_object = sign $1\n VERSION = 1\n"}.expect(t, true, verdict{look: note.Build, says: "sign_object", at: "sign_object"})
+}
+
+func TestMembersAfterALoneMacroAreKnown(t *testing.T) {
+	story{"till.hpp": `
+ class Till {
+T  TILL_HOOKS
+  protected:
+   bool is_open() const { return true; }
+   int coins;
+ };
+`, "shop.cpp": `
+ #include "till.hpp"
+ void close(Till* till) {
++  till->is_open();
+ }
+`}.expect(t, true, verdict{})
+}
+
+func TestOnlyADeclaredNameIsUnexported(t *testing.T) {
+	story{"oven_test.go": `
+ package oven
+
+ func TestBake(t *testing.T) {
++	cool(t.Context())
+ }
+
+ func cool(any) {}
+`}.expect(t, false, verdict{look: note.Build, says: "no Context", at: "t.Context()"})
+}
