@@ -1,12 +1,9 @@
 package main
 
 import (
-	"os"
-
 	"github.com/spf13/cobra"
 
 	"backport/internal/port"
-	"backport/internal/report"
 	"backport/internal/workflow"
 )
 
@@ -44,10 +41,7 @@ Exit status: 0 all ported; 1 something was rejected, and the rest is applied;
 			return series.run(cmd, args, options, printer)
 		}
 		options.Output = output != ""
-		progress := report.NewProgress(os.Stderr)
-		options.Progress = progress.Show
 		done, err := workflow.Apply(cmd.Context(), args[0], options)
-		progress.Clear()
 		if done != nil {
 			say(done.Recovered)
 		}

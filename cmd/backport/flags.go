@@ -2,9 +2,11 @@ package main
 
 import (
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
+	"backport/internal/report"
 	"backport/internal/workflow"
 	"backport/rules"
 )
@@ -16,6 +18,7 @@ func addDirFlag(cmd *cobra.Command, dir *string) {
 
 // addTargetFlags adds the flags that choose the tree and its rules.
 func addTargetFlags(cmd *cobra.Command, options *workflow.Options) {
+	options.Progress = report.NewProgress(os.Stderr).Show
 	addDirFlag(cmd, &options.Dir)
 	flags := cmd.Flags()
 	flags.StringVar(&options.Onto, "onto", "", "take the tree from revision `REV`, and write nothing to it")

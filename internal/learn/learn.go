@@ -39,14 +39,13 @@ type learner struct {
 	samples []*sample
 	held    []*sample // kept from the mining, to judge its rules by
 	adopted []rules.Rule
-	affects map[rules.Rule]func(*sample, place) bool // of each adopted rule; see candidate
-	unmoved map[*sample]int                          // how many trials of this step made no difference
+	unmoved map[*sample]int // how many trials of this step made no difference
 }
 
 // Learn proposes moves, then rewrites, drops and warnings, each kind on top of
 // those before. The result depends on the request alone.
 func Learn(ctx context.Context, request Request) (*Result, error) {
-	l := &learner{Request: request, affects: map[rules.Rule]func(*sample, place) bool{}}
+	l := &learner{Request: request}
 	if err := l.read(ctx); err != nil {
 		return nil, err
 	}

@@ -92,7 +92,7 @@ func (l *learner) consider(ctx context.Context, c *candidate) error {
 		}
 	}
 	c.rule.Info().Comment = fmt.Sprintf("For: %s. Against: %s.", listed(t.better), listed(t.worse))
-	l.adopted, l.affects[c.rule] = l.with(c.rule), c.affects
+	l.adopted = l.with(c.rule)
 	for s, now := range t.states {
 		s.state = now
 	}
