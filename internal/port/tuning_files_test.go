@@ -58,6 +58,15 @@ func TestTuningOfFindingAFile(t *testing.T) {
 			return s
 		}, sides: []tuningSide{tuningLook(250, renamed), tuningReject(251, absent)}},
 
+		// Of the files beside a new one upstream, the target has only the nth.
+		{name: "maxOldNeighbours", whole: true, story: func(n int) story {
+			s := story{"src/core/pool.js": ">fresh;\n", "lib/core/pool.js": "=fresh;\n", "src/core/tank.js": "Utank;\n", "lib/core/tank.js": "Ttank;\n"}
+			for i := range n - 1 {
+				s[fmt.Sprintf("src/core/rack%d.js", i)] = "Urack;\n"
+			}
+			return s
+		}, sides: []tuningSide{tuningClean(12)}},
+
 		{name: "strayDepth", whole: true, story: func(n int) story {
 			return story{
 				"src/core/pool.js": tuningTheirs, "lib/core/pool.js": tuningOurs(100), "docs/index.txt": " index\n",
