@@ -72,7 +72,7 @@ func Run(r Request) [][]Finding {
 	findings := make([][]Finding, len(r.Files))
 	seen := map[string]bool{}
 	for i, f := range r.Files {
-		findings[i] = slices.Concat(f.formed(), r.twice(f), f.whole(), f.samePlace(), r.names(f, seen), r.leftBehind(f))
+		findings[i] = slices.Concat(f.formed(), r.twice(f), f.whole(), f.samePlace(), r.names(f, seen), r.paths(f, seen), r.leftBehind(f))
 		for k := range findings[i] {
 			findings[i][k].Look = true
 		}

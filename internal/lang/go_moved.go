@@ -109,7 +109,7 @@ func (p *Program) homeIn(f *File, m *Module, dir, qualifier string, members []st
 		return home, 0
 	} else if i := slices.IndexFunc(f.Outline().Decls, func(d *Decl) bool { return d.Kind == Import && d.Type == home.path }); i >= 0 {
 		home.Qualifier = p.ImportedAs(f.Outline().Decls[i])
-	} else if home.Qualifier, home.Import = qualifier, "\t"+strconv.Quote(home.path); qualifier != p.GoPackageName(dir) {
+	} else if home.Qualifier, home.Import = qualifier, "\t"+strconv.Quote(home.path); qualifier != p.GoPackageName(dir) || qualifier != goImportName(home.path) {
 		home.Import = "\t" + qualifier + " " + strconv.Quote(home.path)
 	}
 	for _, member := range members {

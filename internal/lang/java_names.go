@@ -72,13 +72,17 @@ func (p *Program) FindClass(f *File, class string) string {
 	if file := p.underRoot(f, class); file != "" || classpath.Provides == nil && strings.HasPrefix(class, "java.") || PackageOf(class) == "" {
 		return file
 	}
-	namesakes := remember(p, "named", lastName(class), func() []string { return p.Named(lastName(class) + ".java") })
-	for _, file := range Nearest(namesakes, f.Path) {
+	for _, file := range Nearest(p.namesakes(class), f.Path) {
 		if strings.HasSuffix("/"+file, "/"+SourceOf(class)) && (classpath.Hides == nil || !classpath.Hides(file)) {
 			return file
 		}
 	}
 	return ""
+}
+
+// namesakes returns the source files of a class's simple name, in any package.
+func (p *Program) namesakes(class string) []string {
+	return remember(p, "named", lastName(class), func() []string { return p.Named(lastName(class) + ".java") })
 }
 
 // HasPackage reports whether one of f's roots holds a package of the tree's own.
@@ -142,7 +146,10 @@ func javaImported(p *Program, f *File, imported string) Binding {
 		return outside
 	}
 	b := javaClass(p, f, class)
-	if b.State == Outside && (p.ClasspathOf(f).Provides == nil && !strings.HasPrefix(class, "java.") || p.HasPackage(f, PackageOf(class))) {
+	mayBeOwn := func() bool {
+		return !strings.HasPrefix(class, "java.") && (p.ClasspathOf(f).Provides == nil || len(p.namesakes(class)) > 0) || p.HasPackage(f, PackageOf(class))
+	}
+	if b.State == Outside && mayBeOwn() {
 		b.State, b.What = Unseen, "class" // a library's, or generated, or one that upstream's tree has
 	}
 	for member := range strings.SplitSeq(members, ".") {

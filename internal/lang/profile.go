@@ -33,6 +33,7 @@ type Profile struct {
 
 	Spacing       Spacing
 	IndentMatters bool
+	NamesFiles    bool // its words may be paths in the tree, as a script's are
 	LinesMatter   bool // a line break can end a statement
 	Braces        bool // blocks are in braces, and comments are C's
 	Preprocessed  bool // it has C's directives, and "->" selects a member

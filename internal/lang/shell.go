@@ -10,7 +10,8 @@ import (
 var Shell = register(&Profile{
 	Name: "shell", files: ".sh .bash .ksh .zsh",
 	lineComment: "#", commentAlone: true, quotes: `"'`, literalStarts: `<"'`, literal: shellLiteral,
-	Spacing: Separates, LinesMatter: true,
+	NamesFiles: true,
+	Spacing:    Separates, LinesMatter: true,
 	keywords: words("if then else elif fi for while until do done case esac in function return exit true false yes no"),
 	outline: func(f *File) *Outline {
 		o := indentScopes(f, shellHeader)

@@ -10,7 +10,8 @@ import (
 var YAML = register(&Profile{
 	Name: "YAML", files: ".yml .yaml",
 	lineComment: "#", commentAlone: true, literalStarts: `|>"'`, literal: yamlLiteral,
-	Spacing: Separates, IndentMatters: true, LinesMatter: true,
+	NamesFiles: true,
+	Spacing:    Separates, IndentMatters: true, LinesMatter: true,
 	outline: outlineYAML,
 })
 

@@ -98,6 +98,10 @@ func mergeList(c *clash) *resolution {
 		switch {
 		case !has:
 			r.unlisted = r.unlisted || replaced
+			whole, _, isPart := strings.Cut(name, "#")
+			if line, has := list.lines[whole]; isPart && has {
+				r.notes = append(r.notes, note.Note{Kind: note.List, Look: true, Line: line, Text: "upstream changes the entry for a part of " + whole + ", which the target lists as a whole"})
+			}
 		case !replaced:
 			n.Look = n.Look || !sameEntry(c.target.Lines[line], removed[i])
 			r.add(c.write(c.withHeading(line), nil))

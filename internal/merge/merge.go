@@ -121,6 +121,7 @@ type merger struct {
 	inverse   []int // of whole.pairs
 	imported  *importEdit
 	listed    *listEdit
+	required  map[string][]int       // see dependencies
 	words     map[string]bool        // of the code, outside imports
 	functions map[string][]text.Span // the target's, by name
 }

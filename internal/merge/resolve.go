@@ -14,7 +14,7 @@ type resolver func(*clash) *resolution
 
 // placeless are the merges that find their own lines, so they also serve a
 // hunk whose context is gone.
-var placeless = []resolver{mergeCopyright, mergeWordList, mergeImports, mergeList, mergeElements, mergeEntries}
+var placeless = []resolver{mergeCopyright, mergeWordList, mergeImports, mergeList, mergeElements, mergeEntries, mergeDependencies}
 
 // inPlace are the merges for a clash with a place, the safest first.
 var inPlace = []resolver{

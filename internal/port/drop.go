@@ -57,9 +57,18 @@ func onlyRewords(d *draft, h *change.Hunk, failed merge.Result) bool {
 	return true
 }
 
-func leaveOutComment(result *Result) {
-	result.Outcome, result.Reason = Dropped, "it only changes a comment that the target does not have"
-	result.Warnings = append(result.Warnings, Note{Kind: note.Drop, Line: result.Line, Text: "this comment is left out; check that the target's own are still true"})
+// leaveOutIdle drops a rejected hunk that is not worth a person's merging.
+func leaveOutIdle(d *draft, h *change.Hunk, failed merge.Result, result *Result) {
+	switch command := lang.LockCommand(d.path); {
+	case command != "":
+		result.Outcome, result.Reason, result.Conflict = Dropped, "the lock file differs, and is not merged by hand", nil
+		if !slices.ContainsFunc(d.results, func(r *Result) bool { return r.Outcome == Dropped }) {
+			result.note(staleNote(&rules.Generated{File: d.path, Command: command}))
+		}
+	case onlyRewords(d, h, failed):
+		result.Outcome, result.Reason = Dropped, "it only changes a comment that the target does not have"
+		result.Warnings = append(result.Warnings, Note{Kind: note.Drop, Line: result.Line, Text: "this comment is left out; check that the target's own are still true"})
+	}
 }
 
 // doubtDrops takes back the drops of source code that leave nothing of the fix

@@ -75,8 +75,8 @@ func (p *porter) editText(e *entry, at place) {
 			continue
 		}
 		result := p.settle(e, at, i+1, hunk)
-		if result.Outcome == Rejected && p.withheld[keyOf(result)] == "" && !p.Markers && onlyRewords(d, hunks[i], hunk) {
-			leaveOutComment(result)
+		if result.Outcome == Rejected && p.withheld[keyOf(result)] == "" {
+			leaveOutIdle(d, hunks[i], hunk, result)
 		}
 		if earlier != nil {
 			result.Warnings = slices.Clone(earlier.Warnings) // nobody has looked yet, as the file is unchanged

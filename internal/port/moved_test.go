@@ -200,3 +200,24 @@ func TestOnlyADeclaredNameIsUnexported(t *testing.T) {
  func cool(any) {}
 `}.expect(t, false, verdict{look: note.Build, says: "no Context", at: "t.Context()"})
 }
+
+func TestAScriptNamesNoFileThatOnlyUpstreamHas(t *testing.T) {
+	files := story{"tools/release.sh": `
+ #!/bin/sh
+ set -e
++. ./tools/colours.sh
++mkdir -p out/images
+ make all
+`, "tools/colours.sh": "?RED=1\n"}
+	files.remarked("?", "U").expect(t, true, verdict{look: note.Build, says: "no file tools/colours.sh", at: "colours"})
+	files.remarked("?", " ").expect(t, true, verdict{})
+}
+
+func TestAnEntryForAPartOfAListedTestGetsALook(t *testing.T) {
+	story{"test/ProblemList.txt": `
+ tape/Open.java 1000001 linux-all
+<tape/Wind.java#fast 1000002 linux-all
+Ttape/Wind.java 1000002 linux-all
+ tape/Zero.java 1000003 linux-all
+`}.expect(t, true, verdict{look: note.List, says: "lists as a whole", at: "Wind"})
+}

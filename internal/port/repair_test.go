@@ -348,7 +348,7 @@ func TestWordMergeMakesNoNewVersion(t *testing.T) {
 	var cases []storyCase
 	for _, c := range []struct{ path, old, fixed, target string }{
 		{"deps.properties", "pool.version=1.4.2", "pool.version=1.4.3", "pool.version=1.2.2"},
-		{"go.mod", "require example.invalid/pool v1.4.2", "require example.invalid/pool v1.4.3", "require example.invalid/pool v1.2.2"},
+		{"deps.txt", "require example.invalid/pool v1.4.2", "require example.invalid/pool v1.4.3", "require example.invalid/pool v1.2.2"},
 		{"pom.xml", "<version>2.4.1</version>", "<version>2.4.7</version>", "<version>1.4.1</version>"},
 		{"ci.yml", "image: pool:3.9.1-slim", "image: pool:3.9.2-slim", "image: pool:2.9.1-slim"},
 		{"Makefile", "POOL = pool-5.1.0.tar", "POOL = pool-5.1.4.tar", "POOL = pool-4.1.0.tar"},
