@@ -182,6 +182,9 @@ func (f *File) lostWithContext(name string) bool {
 // sampleSize is how many of a file's names show whether the tree supplies them.
 const sampleSize = 24
 
+// fewestToExcuse is how many names a sample needs for one missing among them to be the exception.
+const fewestToExcuse = 3
+
 // isSelfContained reports whether the tree supplies most of the bare names that a
 // file takes from elsewhere. If not, as in code that is mostly calls of a library,
 // that one more is not found says nothing. A new file is judged by its own.
@@ -203,7 +206,7 @@ func (r Request) isSelfContained(f *File) bool {
 			lacking++
 		}
 	}
-	f.selfContained = new(2*lacking <= len(seen) && (lacking == 0 || len(seen) > 2))
+	f.selfContained = new(2*lacking <= len(seen) && (lacking == 0 || len(seen) >= fewestToExcuse))
 	return *f.selfContained
 }
 
@@ -252,22 +255,23 @@ func (f *File) counterpart(ref *lang.Ref) (same *lang.Ref) {
 			f.theirRefs[r.Name] = append(f.theirRefs[r.Name], r)
 		}
 	}
-	best := 0
+	const sameFunction, sameLine = 1 << 0, 1 << 1 // the line counts for more
+	best := -1
 	for _, r := range f.theirRefs[ref.Name] {
 		if r.Kind != ref.Kind || r.Selected != ref.Selected || r.Args != ref.Args {
 			continue
 		}
-		score := 1
+		likeness := 0
 		if r.In != nil && ref.In != nil && r.In.Name == ref.In.Name {
-			score++
+			likeness |= sameFunction
 		}
 		if f.New.Key(r.Line) == f.After.Key(ref.Line) {
-			score += 2
+			likeness |= sameLine
 		}
-		if score > best {
-			same, best = r, score
+		if likeness > best {
+			same, best = r, likeness
 		}
-		if best == 4 {
+		if best == sameFunction|sameLine {
 			break
 		}
 	}

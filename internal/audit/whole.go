@@ -112,6 +112,9 @@ func (f *File) lingering(h Hunk, edit text.Edit, at text.Span) int {
 	return -1
 }
 
+// maxOwnCode is how far above a change the line that it follows upstream is looked for.
+const maxOwnCode = 6
+
 // followsOwnCode reports whether a change too small to be unmistakable stands at a
 // line of Before, with code between it and the line that it follows upstream.
 func (f *File) followsOwnCode(h Hunk, edit text.Edit, line int) bool {
@@ -119,7 +122,7 @@ func (f *File) followsOwnCode(h Hunk, edit text.Edit, line int) bool {
 		return false
 	}
 	above := h.After.Key(edit.New.Start - 1)
-	return line > 0 && f.Before.Key(line-1) != above && f.Before.HasCode(line-1) && f.Before.Count(above, text.Span{Start: line - 2*beside, End: line}) > 0
+	return line > 0 && f.Before.Key(line-1) != above && f.Before.HasCode(line-1) && f.Before.Count(above, text.Span{Start: line - maxOwnCode, End: line}) > 0
 }
 
 func (f *File) someHunkAdds(key string) bool {

@@ -139,7 +139,7 @@ func raggedness(d *lang.File, block text.Span) int {
 	for first < block.End-1 && text.IsBlank(d.Lines[first]) {
 		first++
 	}
-	score := 2 * len(text.Indent(d.Lines[first]))
+	score := 2 * len(text.Indent(d.Lines[first])) // so that a blank line only breaks ties
 	if line := text.Trim(d.Lines[first]); strings.HasPrefix(line, "</") || strings.IndexAny(line, "})]") == 0 {
 		score += closesBlock
 	}

@@ -56,7 +56,7 @@ func (p *Program) HomeOf(f *File, qualifier, imported string, members []string) 
 		return nil // it is a library, which no package of the tree stands for
 	}
 	dirs := []string{dirOf(f.Path)}
-	for _, member := range members[:min(len(members), 2)] {
+	for _, member := range members[:len(members)/2+1] { // a home has at least half, so one of these
 		for _, file := range Nearest(p.Mentioning(f.Profile, member), f.Path) {
 			if dir := dirOf(file); len(dirs) < maxHomes && !slices.Contains(dirs, dir) && isNamedAlike(dir, qualifier, imported) {
 				dirs = append(dirs, dir)

@@ -3,6 +3,7 @@ package lang
 import (
 	"cmp"
 	"go/version"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -52,7 +53,7 @@ func (m *Module) homes() map[string]string {
 
 // ImportPath returns how the module imports a directory of the tree, or "".
 func (m *Module) ImportPath(dir string) (imported string) {
-	deepest := -1
+	deepest := math.MinInt
 	for module, home := range m.homes() {
 		rest, inside := strings.CutPrefix(dir+"/", strings.TrimPrefix(home+"/", "./"))
 		if depth := len(dir) - len(rest); home != "" && inside && depth >= deepest && (depth > deepest || module < imported) {

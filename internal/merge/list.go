@@ -149,7 +149,8 @@ func (c *clash) withHeading(line int) text.Span {
 }
 
 // listPlace returns where a new entry goes: beside its neighbour upstream if
-// that is here, or else beside the entry that is most like it.
+// that is here, or else beside the entry that is most like it, under upstream's
+// heading. It parts no entry from the comment above it.
 func (c *clash) listPlace(name string) int {
 	if c.site != nil && c.site.fit >= sureFit {
 		if c.span.End == c.coreSpan().End && !c.openEnd {
@@ -157,8 +158,48 @@ func (c *clash) listPlace(name string) int {
 		}
 		return c.at.Start
 	}
-	if place := c.listEdit().sorted.Place(name); place >= 0 {
-		return place
+	place := c.listEdit().sorted.Place(name)
+	if part, ok := c.listPart(); ok && (place < part.Start || place > part.End) {
+		return part.End
 	}
-	return c.target.Len()
+	if place < 0 {
+		return c.target.Len()
+	}
+	for place > 0 && place < c.target.Len() && isRemark(c.target, place-1) && entryOf(c.target.Lines[place]) != "" {
+		place--
+	}
+	return place
+}
+
+func isRemark(f *lang.File, line int) bool { return strings.HasPrefix(f.Key(line), "#") }
+
+// isHeading reports whether a list's line is a comment that stands alone.
+func isHeading(f *lang.File, line int) bool {
+	return isRemark(f, line) && line > 0 && line+1 < f.Len() && f.Key(line-1) == "" && f.Key(line+1) == ""
+}
+
+// maxPart is how many lines above an entry its heading is looked for.
+const maxPart = 500
+
+// listPart returns the target's lines from the heading that upstream's change
+// is under to the last entry before the next.
+func (c *clash) listPart() (part text.Span, ok bool) {
+	theirs, line := c.hunk.Before, c.core().Old.Start-1
+	if c.whole != nil {
+		theirs, line = c.whole.base, line+c.hunk.OldIndex()
+	}
+	for first := max(line-maxPart, 0); line > first && !isHeading(theirs, line); {
+		line--
+	}
+	if line < 0 || !isHeading(theirs, line) || len(c.target.Find(theirs.Key(line))) != 1 {
+		return part, false
+	}
+	heading := c.target.Find(theirs.Key(line))[0]
+	part = text.Point(min(heading+2, c.target.Len()))
+	for i := part.Start; i < min(heading+maxPart, c.target.Len()) && !isHeading(c.target, i); i++ {
+		if entryOf(c.target.Lines[i]) != "" {
+			part.End = i + 1
+		}
+	}
+	return part, true
 }

@@ -221,3 +221,61 @@ Ttape/Wind.java 1000002 linux-all
  tape/Zero.java 1000003 linux-all
 `}.expect(t, true, verdict{look: note.List, says: "lists as a whole", at: "Wind"})
 }
+
+func TestAListEntryGoesUnderItsHeading(t *testing.T) {
+	story{"test/ProblemList.txt": `
+ ####
+
+ # disks
+
+Udisk/Head.java 1000011 linux-all
+Udisk/Motor.java 1000012 linux-all
+Udisk/Park.java 1000013 linux-all
++tape/Dump.java 1000004 linux-all
+Udisk/Seek.java 1000014 linux-all
+Udisk/Spin.java 1000015 linux-all
+Udisk/Stop.java 1000016 linux-all
+
+ ####
+
+ # tapes
+
+T# 1000001
+Ttape/Open.java linux-all
+`}.expect(t, true, verdict{})
+}
+
+func TestAMovedPackageIsFoundInAModuleAtTheRoot(t *testing.T) {
+	story{
+		"go.mod": " module example.invalid/shop\n",
+		"cart/cart.go": `
+ package cart
+
+ import (
+ 	"fmt"
++
+>	"example.invalid/shop/journal"
+=	"example.invalid/shop/util/journal"
+ )
+
+ func Close() {
+ 	fmt.Println()
++	journal.Write()
++	journal.Flush()
+ }
+`,
+		"journal/journal.go":      "Upackage journal\nUfunc Write() {}\nUfunc Flush() {}\n",
+		"util/journal/journal.go": "Tpackage journal\nTfunc Write() {}\nTfunc Flush() {}\n",
+	}.expect(t, true, verdict{})
+}
+
+// An added line that the target has, below its own code, may belong to that code.
+func TestAShortLineAfterTheTargetsOwnCodeGetsALook(t *testing.T) {
+	for _, own := range []int{1, 5} {
+		source := " void close_till(struct till *till)\n {\n     lock_drawer(till);\n     count_drawer(till);\n" +
+			strings.Repeat("T    ring_bell(till);\n", own) + "*    sync();\n     unlock_drawer(till);\n     print_receipt(till);\n }\n"
+		if got := must(port.Port(story{"till.c": source}.request(true))).Status(); got != port.NeedsLook {
+			t.Errorf("after %d lines: status %s", own, got)
+		}
+	}
+}
