@@ -22,6 +22,10 @@ var (
 	ErrMissing   = errors.New("is missing from the clone, which may be partial or shallow")
 )
 
+// Local shortens a full object id. Git looks for a short one only among the
+// objects that it has, and so does not fetch it from a promisor remote.
+func Local(id string) string { return id[:min(len(id), 2*len(plumbing.ZeroHash)-1)] }
+
 // Resolve returns the full hash of the commit that rev names.
 func (r *Repo) Resolve(rev string) (string, error) {
 	answer, err := r.resolve(rev)

@@ -127,7 +127,11 @@ func (t *target) loadFix(ctx context.Context, fix string) ([]*patch.Patch, error
 	if _, err := os.Stat(fix); repo == nil && fix != "-" && errors.Is(err, os.ErrNotExist) {
 		repo = t.repo
 	}
-	return source.Load(ctx, fix, source.Options{Stdin: t.Stdin, Repo: repo})
+	series, err := source.Load(ctx, fix, source.Options{Stdin: t.Stdin, Repo: repo})
+	if err == nil && repo == nil && t.repo != nil {
+		source.AddOwnWholeFiles(series, t.repo)
+	}
+	return series, err
 }
 
 // request returns the engine's request for a series.
@@ -140,7 +144,7 @@ func (t *target) request(series []*patch.Patch) (port.Request, error) {
 func (t *target) origin(fix *patch.Patch) tree.Tree {
 	hasWhole := func(file *patch.File) bool { return file.Whole != nil }
 	if repo := cmp.Or(t.upstream, t.repo); repo != nil && fix.Commit != "" && slices.ContainsFunc(fix.Files, hasWhole) {
-		if origin, err := tree.Revision(repo, fix.Commit); err == nil {
+		if origin, err := tree.Revision(repo, git.Local(fix.Commit)); err == nil {
 			return origin
 		}
 	}
