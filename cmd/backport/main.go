@@ -44,8 +44,8 @@ func run() (status int) {
 	}()
 	// Most runs are short, and end before the first collection. The others hold
 	// on to most of what they allocate, and would only grow for nothing.
-	debug.SetGCPercent(1000)
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 60)
+	debug.SetGCPercent(800)
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 40)
 	err := newRoot().Execute()
 	if err == nil {
 		return 0

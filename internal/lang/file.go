@@ -23,6 +23,7 @@ type File struct {
 	code, comments []Token
 	traits         []trait // for each line; nil until the text is lexed
 	outlined       *Outline
+	consulted      bool // it is read for its declarations, so its tokens are not worth keeping
 }
 
 type trait uint8

@@ -45,7 +45,7 @@ const maxHomes = 20
 
 // HomeOf finds the Go package that has most of the members which f takes from a
 // qualifier. Upstream imports it by a path, which is "" if that is unknown. Of
-// equals, the file's own and those that it imports win, then the one whose path
+// equals, the file's own and a namesake that it imports win, then the one whose path
 // is most alike; it returns nil if that leaves several.
 func (p *Program) HomeOf(f *File, qualifier, imported string, members []string) *Home {
 	m := p.ModuleOf(f.Path)
@@ -75,13 +75,14 @@ func (p *Program) HomeOf(f *File, qualifier, imported string, members []string) 
 	var bestRank []int
 	for _, dir := range dirs {
 		home, has := p.homeIn(f, m, dir, qualifier, members)
+		isLikely := home.Import == "" && (home.Qualifier == "" || isNamedAlike(dir, qualifier, imported))
 		rank := []int{has, 0, text.SharedSuffix(dir, imported), text.SharedPrefix(home.path, imported)}
-		if home.Import == "" {
+		if isLikely {
 			rank[1] = 1
 		}
 		if order := slices.Compare(rank, bestRank); 2*has >= len(members) && has > 0 && order > 0 {
 			best, bestRank = home, rank
-			best.Sure = has > 1 || home.Import == "" || rank[2] > 1
+			best.Sure = has > 1 || isLikely || rank[2] > 1
 		} else if order == 0 {
 			best = nil
 		}
@@ -113,7 +114,7 @@ func (p *Program) homeIn(f *File, m *Module, dir, qualifier string, members []st
 		home.Import = "\t" + qualifier + " " + strconv.Quote(home.path)
 	}
 	for _, member := range members {
-		if len(ownedBy("", p.goDeclarations(dir, from, member))) > 0 {
+		if from == nil && len(p.goExports(dir, member, dir == dirOf(f.Path))) > 0 || from != nil && len(ownedBy("", p.goDeclarations(dir, from, member))) > 0 {
 			has++
 		} else if from != nil && len(ownedBy("", p.goDeclarations(dir, from, unexported(member)))) > 0 {
 			home.hidden[member], has = true, has+1

@@ -81,7 +81,7 @@ func goImported(p *Program, f *File, imported string) Binding {
 		if len(p.goFiles(dir)) == 0 {
 			return Binding{What: "package"}
 		}
-		return found(&Decl{Name: path.Base(dir), Kind: Package, Type: dir})
+		return found(&Decl{Name: path.Base(dir), Kind: Package, Type: dir, tested: dir == path.Dir(f.Path)})
 	}
 	return Binding{What: "module in go.mod for"}
 }
@@ -124,6 +124,14 @@ func (p *Program) goDeclarations(dir string, from *File, name string) (decls []*
 		}
 	}
 	return decls
+}
+
+// goExports returns what another package, or with tested the directory's own
+// external test, can mean by a name in a directory.
+func (p *Program) goExports(dir, name string, tested bool) []*Decl {
+	return slices.DeleteFunc(ownedBy("", p.goDeclarations(dir, nil, name)), func(d *Decl) bool {
+		return !tested && strings.HasSuffix(d.File.Path, "_test.go")
+	})
 }
 
 func ownedBy(owner string, decls []*Decl) []*Decl {
@@ -191,7 +199,7 @@ func (p *Program) GoPackageName(dir string) string {
 // goMember finds what a package exports, and a type's methods.
 func goMember(p *Program, of *Decl, q query) Binding {
 	if of.Kind == Package {
-		return q.among(ownedBy("", p.goDeclarations(of.Type, nil, q.name)))
+		return q.among(p.goExports(of.Type, q.name, of.tested))
 	}
 	if q.kind == Key && len(of.members) == 0 {
 		return untold // a map's key

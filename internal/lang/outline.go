@@ -77,6 +77,7 @@ type Decl struct {
 	local    bool
 	private  bool // no other file can use it
 	abstract bool
+	tested   bool // of a package: its importer is its own test, and sees what its other tests declare
 	value    *Ref // what a variable with no Type is set to
 	supers   []string
 	members  map[string][]*Decl // nil for a type that is only announced
@@ -193,7 +194,9 @@ func (f *File) Outline() *Outline {
 	for _, d := range o.Decls {
 		d.File, o.named[d.Name] = f, append(o.named[d.Name], d)
 	}
-	f.outlined = o
+	if f.outlined = o; f.consulted {
+		f.code, f.comments, f.traits = nil, nil, nil
+	}
 	return o
 }
 

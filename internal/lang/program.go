@@ -108,7 +108,8 @@ func (p *Program) File(path string) *File {
 		p.files = map[string]*File{}
 	}
 	if p.files[path] == nil {
-		p.files[path] = p.Library.Parse(path, p.Content(path))
+		f := p.Library.Parse(path, p.Content(path))
+		p.files[path], f.consulted = f, f.traits == nil && (p.Changed == nil || !p.Changed(path))
 	}
 	return p.files[path]
 }

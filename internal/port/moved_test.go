@@ -279,3 +279,19 @@ func TestAShortLineAfterTheTargetsOwnCodeGetsALook(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatAPackagesTestsDeclareIsNotForOthers(t *testing.T) {
+	runTwins(t, []storyCase{{"Go", story{"go.mod": shopModule, "cart/cart.go": `
+ package cart
+
+ import "example.invalid/shop/till"
+
+ func Close() {
+ 	till.Open()
++	till.Settle()
+ }
+`,
+		"till/till.go":      " package till\n \n func Open() {}\n?func Settle() { drain() }\n?func drain() {}\n",
+		"till/till_test.go": " package till\n!func Settle() {}\n",
+	}, verdict{look: note.Build, says: "no Settle", at: "till.Settle"}}})
+}
