@@ -70,7 +70,7 @@ func (x *Index) search(repo *git.Repo, tree plumbing.Hash, q *query) ([]string, 
 			slices.Sort(q.found)
 			return q.found, nil
 		}
-		x.store.log, x.known, q.found = nil, map[key]*node{}, nil
+		x.store.size, x.known, q.found = 0, map[key]*node{}, nil
 	}
 }
 
@@ -100,13 +100,22 @@ func (x *Index) visitStored(q *query, at offset, record listing, prefix []byte) 
 		if e, entries = entries.next(); !e.isDir && !mayHave {
 			break
 		}
-		wanted := e.at == 0 && string(e.name) == q.base
-		if e.at != 0 {
-			_, data, ok := x.store.read(e.at)
-			if !ok || e.at >= at || e.isDir && !x.visitStored(q, e.at, data, append(append(prefix, e.name...), '/')) {
+		wanted := false
+		switch {
+		case e.at >= at:
+			return false
+		case e.at == 0:
+			wanted = string(e.name) == q.base
+		case e.isDir:
+			if below, ok := x.store.listing(e.at); !ok || !x.visitStored(q, e.at, below, append(append(prefix, e.name...), '/')) {
 				return false
 			}
-			wanted = !e.isDir && terms(data).has(q.term)
+		default:
+			_, data, ok := x.store.read(e.at)
+			if !ok {
+				return false
+			}
+			wanted = terms(data).has(q.term)
 		}
 		if wanted {
 			q.found = append(q.found, string(prefix)+string(e.name))

@@ -7,10 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
-	"github.com/edsrzf/mmap-go"
 	"github.com/gofrs/flock"
 )
 
@@ -21,10 +22,14 @@ import (
 // A record is its checksum, its length, its key and its payload. A hint is the
 // start of a key and an offset.
 type store struct {
-	dir   string
-	file  *os.File // nil if there is no log yet, or it cannot be read
-	log   []byte   // the file as it was when it was opened
-	hints [hintFiles][]byte
+	dir  string
+	file *os.File // nil if there is no log yet, or it cannot be read
+	size int64    // of the file when it was opened; 0 if it is not to be read
+
+	window      []byte // the part of the log that was read last
+	windowStart int64
+	listings    map[offset]listing
+	hints       [hintFiles][]byte
 }
 
 const (
@@ -51,7 +56,7 @@ func keyOf(purpose string, id []byte) key {
 type offset uint32
 
 func openStore(dir string) *store {
-	s := &store{dir: dir}
+	s := &store{dir: dir, listings: map[offset]listing{}}
 	if dir == "" {
 		return s
 	}
@@ -66,23 +71,53 @@ func openStore(dir string) *store {
 		}
 	}
 	s.file = file
-	s.log, _ = mmap.Map(file, mmap.RDONLY, 0) // an empty log cannot be mapped, and need not be
+	s.size, _ = file.Seek(0, io.SeekEnd) // 0 if that fails
 	return s
 }
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
-// read returns the record at an offset, if it is sound.
+// readAhead is how many bytes of the log are read at once. Directories lie
+// together, and so do the files in each.
+const readAhead = 8 << 10
+
+// read returns the record at an offset, if it is sound. The payload lasts until
+// the next read.
 func (s *store) read(at offset) (k key, payload []byte, ok bool) {
-	if at == 0 || int(at-1)+headerSize > len(s.log) {
+	record := s.bytes(int64(at)-1, int64(headerSize))
+	if record != nil {
+		record = s.bytes(int64(at)-1, int64(headerSize)+int64(binary.LittleEndian.Uint32(record[4:])))
+	}
+	if record == nil || crc32.Checksum(record[4:], castagnoli) != binary.LittleEndian.Uint32(record) {
 		return k, nil, false
 	}
-	record := s.log[at-1:]
-	size := int64(headerSize) + int64(binary.LittleEndian.Uint32(record[4:]))
-	if size > int64(len(record)) || crc32.Checksum(record[4:size], castagnoli) != binary.LittleEndian.Uint32(record) {
-		return k, nil, false
+	return key(record[8:headerSize]), record[headerSize:], true
+}
+
+// bytes returns a part of the log, or nil.
+func (s *store) bytes(start, size int64) []byte {
+	if start < 0 || start+size > s.size {
+		return nil
 	}
-	return key(record[8:headerSize]), record[headerSize:size], true
+	if start < s.windowStart || start+size > s.windowStart+int64(len(s.window)) {
+		lead := start % readAhead // a directory comes after those in it
+		length := max(lead+size, readAhead)
+		s.window, s.windowStart = slices.Grow(s.window[:0], int(length))[:length], start-lead
+		n, _ := s.file.ReadAt(s.window, s.windowStart) // what is missing is not found
+		if s.window = s.window[:n]; int64(n) < lead+size {
+			return nil
+		}
+	}
+	return s.window[start-s.windowStart:][:size]
+}
+
+// listing is read for a directory. It keeps the payload, which every search needs.
+func (s *store) listing(at offset) (listing, bool) {
+	if s.listings[at] == nil {
+		_, payload, _ := s.read(at)
+		s.listings[at] = slices.Clone(payload)
+	}
+	return s.listings[at], s.listings[at] != nil
 }
 
 func (s *store) hintFile(k key) (int, string) {
@@ -92,7 +127,7 @@ func (s *store) hintFile(k key) (int, string) {
 
 // find returns the newest sound record of a key, or the zero offset.
 func (s *store) find(k key) (offset, []byte) {
-	if len(s.log) == 0 {
+	if s.size == 0 {
 		return 0, nil
 	}
 	n, name := s.hintFile(k)
@@ -109,7 +144,7 @@ func (s *store) find(k key) (offset, []byte) {
 		}
 		at := offset(binary.LittleEndian.Uint32(hints[i+hintPrefix:]))
 		if stored, data, ok := s.read(at); ok && stored == k {
-			newest, payload = at, data
+			newest, payload = at, slices.Clone(data)
 		}
 		hints = hints[i+hintPrefix:]
 	}
@@ -141,7 +176,7 @@ func (s *store) write(fill func(*batch)) (err error) {
 	}
 	defer func() {
 		if err != nil {
-			s.dir, s.log = "", nil
+			s.dir, s.size = "", 0
 		}
 	}()
 	if err := os.MkdirAll(s.dir, 0o700); err != nil {
