@@ -84,18 +84,7 @@ applied, dropped or rejected, with a reason.`,
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(
-		newApply(),
-		newStatus(),
-		newUndo(),
-		newCheck(),
-		newWhy(),
-		newVerify(),
-		newCommit(),
-		newRFR(),
-		newScan(),
-		newRules(),
-	)
+	root.AddCommand(commands()...)
 	addCobraCommands(root)
 	return root
 }

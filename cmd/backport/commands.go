@@ -1,0 +1,19 @@
+package main
+
+import "github.com/spf13/cobra"
+
+// commands returns the program's own commands.
+func commands() []*cobra.Command {
+	return []*cobra.Command{
+		newApply(),
+		newStatus(),
+		newUndo(),
+		newCheck(),
+		newWhy(),
+		newVerify(),
+		newCommit(),
+		newRFR(),
+		newScan(),
+		newRules(),
+	}
+}
