@@ -63,8 +63,7 @@ type Finding struct {
 	Hunks []int
 	// Wrong says that the result is known to be wrong, and is better not written.
 	Wrong bool
-	Name  string // that it is about, if any
-	Local bool   // the name may be a function's own variable
+	Local bool // the note's name may be a function's own variable
 }
 
 // Run returns the findings for each of the request's files.

@@ -23,8 +23,8 @@ func (r Request) leftBehind(f *File) (findings []Finding) {
 		return nil
 	}
 	for _, d := range r.Unused(f) {
-		n := note.Note{Kind: note.LeftBehind, Line: d.Line, Text: d.Name + " is left unused, which does not compile", Wants: lineOf(f.After, d.Line)}
-		findings = append(findings, Finding{Note: n, Name: d.Name, Local: d.IsLocal(), Hunks: f.hunksIn(text.One(d.Line))})
+		n := note.Note{Kind: note.LeftBehind, Line: d.Line, Name: d.Name, Text: d.Name + " is left unused, which does not compile", Wants: lineOf(f.After, d.Line)}
+		findings = append(findings, Finding{Note: n, Local: d.IsLocal(), Hunks: f.hunksIn(text.One(d.Line))})
 	}
 	findings = append(findings, r.unimplemented(f)...)
 	seen := map[string]bool{}
@@ -39,7 +39,8 @@ func (r Request) leftBehind(f *File) (findings []Finding) {
 		seen[d.Name] = true
 		finding := Finding{Note: note.Note{Kind: note.LeftBehind, Line: min(f.inAfter(d.Line), max(f.After.Len()-1, 0)), Wants: lineOf(user, ref.Line)}}
 		finding.Text = fmt.Sprintf("the fix removes or changes %s, which %s:%d still uses", d.Name, user.Path, ref.Line+1)
-		finding.Name, finding.Local, finding.Hunks = d.Name, d.IsLocal(), f.hunksIn(text.One(f.inAfter(d.Line)))
+		finding.Name, finding.User = d.Name, user.Path
+		finding.Local, finding.Hunks = d.IsLocal(), f.hunksIn(text.One(f.inAfter(d.Line)))
 		findings = append(findings, finding)
 	}
 	return findings
@@ -55,7 +56,8 @@ func (r Request) unimplemented(f *File) (findings []Finding) {
 			if user := r.After.File(path); text.HasWord(user.Text, "extends") || text.HasWord(user.Text, "implements") {
 				if class := r.After.Unimplemented(d, user); class != nil {
 					n := note.Note{Kind: note.LeftBehind, Line: d.Line, Text: fmt.Sprintf("%s:%d does not implement the new abstract method %s", path, class.Line+1, d.Name)}
-					findings = append(findings, Finding{Note: n, Name: d.Name})
+					n.Name, n.User = d.Name, path
+					findings = append(findings, Finding{Note: n})
 					break
 				}
 			}

@@ -20,8 +20,8 @@ func (r Request) paths(f *File, seen map[string]bool) (findings []Finding) {
 		for line := edit.New.Start; line < edit.New.End; line++ {
 			for _, name := range pathLike.FindAllString(f.After.Lines[line], -1) {
 				if name = path.Clean(name); !seen[name] && f.After.HasCode(line) && !strings.Contains(f.Before.Text, name) && r.isOnlyUpstreams(f, name) {
-					n := note.Note{Kind: note.Build, Line: line, Text: "the target has no file " + name, Wants: lineOf(f.After, line)}
-					seen[name], findings = true, append(findings, Finding{Note: n, Name: name, Hunks: f.hunksIn(text.One(line))})
+					n := note.Note{Kind: note.Build, Line: line, Name: name, Text: "the target has no file " + name, Wants: lineOf(f.After, line)}
+					seen[name], findings = true, append(findings, Finding{Note: n, Hunks: f.hunksIn(text.One(line))})
 				}
 			}
 		}

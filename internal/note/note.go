@@ -15,6 +15,10 @@ type Note struct {
 	// Look says that a person should check the result. A plan has such notes
 	// in a list of their own.
 	Look bool `json:"-"`
+	// Name is the name that a finding or a repair is about, if any, and User
+	// another file that still uses it. Neither is stored.
+	Name string `json:"-"`
+	User string `json:"-"`
 }
 
 // A Kind classifies a note. The values are stored in records, and printed as JSON.

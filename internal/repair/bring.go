@@ -37,7 +37,7 @@ func bring(j Job) (fixes []Fix) {
 				fix.Lines = slices.Insert(slices.Clone(fix.Lines), 0, text.Ending(fix.Lines[0]))
 			}
 			fix.Notes = []note.Note{{
-				Kind: note.Brought, Line: u.Line, Look: true, Has: text.Brief(d.File.Lines[d.Line]),
+				Kind: note.Brought, Line: u.Line, Name: u.Name, Look: true, Has: text.Brief(d.File.Lines[d.Line]),
 				Text: fmt.Sprintf("the target lacks %s, so upstream's declaration is brought to %s:%d", d.Name, path.Base(home.Path), at+1),
 			}}
 			if j.needsNothing(home, d.File, fix) {
