@@ -83,7 +83,7 @@ func readMail(in input) ([]*Patch, error) {
 
 // takeMailHeader sets the fields that the header has.
 func (p *Patch) takeMailHeader(header mail.Header) {
-	if from, err := mail.ParseAddress(header.Get("From")); err == nil {
+	if from, err := (&mail.AddressParser{WordDecoder: wordDecoder}).Parse(header.Get("From")); err == nil {
 		p.Author = strings.TrimSpace(from.Name + " <" + from.Address + ">")
 	} else {
 		p.Author = cmp.Or(decodeWords(header.Get("From")), p.Author)
@@ -96,7 +96,7 @@ func (p *Patch) takeMailHeader(header mail.Header) {
 
 // decodeWords undoes a header's encoding. An unknown one is left as it is.
 func decodeWords(value string) string {
-	if decoded, err := new(mime.WordDecoder).DecodeHeader(value); err == nil {
+	if decoded, err := wordDecoder.DecodeHeader(value); err == nil {
 		return decoded
 	}
 	return value
@@ -125,8 +125,9 @@ func readPart(header mail.Header, body input, head *Patch) ([]*Patch, error) {
 	if body.startsMail(body.find(0, input.startsMail)) || kind == "message/rfc822" {
 		return readAll(body)
 	}
-	if body.has(0, "From: ", "Subject: ") && body.hasMailHeader() { // sent on the author's behalf
-		if header, body, err = body.cutMailHeader(); err != nil {
+	body = body.withMessageInUTF8(params["charset"])
+	if own := body.from(body.find(0, input.isFilled)); own.has(0, "From: ", "Subject: ") && own.hasMailHeader() { // sent on the author's behalf
+		if header, body, err = own.cutMailHeader(); err != nil {
 			return nil, err
 		}
 		head.takeMailHeader(header)

@@ -16,6 +16,9 @@ type Patch struct {
 	Files   []*File
 
 	Mercurial bool // Commit is a changeset's hash, which git does not know
+	// LeftOut says, for a person, what its source has next to the patch and
+	// could not make a patch of, such as a merge's own edit.
+	LeftOut []string `json:",omitempty"`
 }
 
 // An Op is what a patch does to a file.

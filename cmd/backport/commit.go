@@ -34,7 +34,7 @@ is untouched; 2 bad input, or git refused.`,
 		if err != nil {
 			return refusal(err)
 		}
-		say(done.Output)
+		sayOfCommit(done)
 		return format.print(cmd.OutOrStdout(), done, func(t *report.Terminal) { printCommitted(t, done) })
 	}
 	return cmd
@@ -49,6 +49,14 @@ func commitFlags(how *workflow.CommitOptions) *pflag.FlagSet {
 	flags.StringArrayVar(&how.Resolved, "resolved", nil, "the rejected `FILE#HUNK`, FILE or all is ported in another place (repeatable)")
 	flags.BoolVar(&how.WithEdits, "with-edits", false, "also commit the edits that the port's files had before it")
 	return flags
+}
+
+// sayOfCommit passes on what git printed, and the cautions.
+func sayOfCommit(done *workflow.Committed) {
+	say(done.Output)
+	for _, caution := range done.Cautions {
+		say(caution)
+	}
 }
 
 func printCommitted(t *report.Terminal, done *workflow.Committed) {

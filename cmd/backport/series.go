@@ -67,7 +67,7 @@ func (s *seriesFlags) run(cmd *cobra.Command, args []string, options workflow.Ap
 		if step.Port == nil && step.Committed == nil {
 			say("the fix that it stopped at leaves nothing to commit: its files are as HEAD has them")
 		} else if step.Committed != nil {
-			say(step.Committed.Output)
+			sayOfCommit(step.Committed)
 			if value["commit"] = step.Committed; !printer.json {
 				printErr = errors.Join(printErr, printer.print(out, nil, func(t *report.Terminal) { printCommitted(t, step.Committed) }))
 			}

@@ -39,7 +39,7 @@ type authorship struct {
 // blame returns who wrote some lines of a file, given by index, or all if there
 // are none. It follows renames, and heeds no setting that would hide a commit.
 func (t *Tracer) blame(ctx context.Context, file version, lines []int) ([]*authorship, error) {
-	args := []string{"blame", "--incremental", "--no-textconv", "--no-ignore-revs-file"}
+	args := []string{"blame", "--incremental", "--encoding=UTF-8", "--no-textconv", "--no-ignore-revs-file"}
 	lines = slices.Compact(slices.Sorted(slices.Values(lines)))
 	for start, end := 0, 1; start < len(lines); start, end = end, end+1 {
 		for end < len(lines) && lines[end] == lines[end-1]+1 {

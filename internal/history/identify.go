@@ -18,7 +18,7 @@ func pickaxe(ctx context.Context, repo *git.Repo, rev, sought string, limit int,
 	sought, _, _ = strings.Cut(sought[:min(len(sought), 500)], "\x00")
 	out, err := repo.Run(ctx, slices.Concat([]string{
 		"-c", "log.follow=false", "log", "--no-show-signature", "--no-textconv", "--no-merges", "--find-renames",
-		"--format=%H", fmt.Sprint("--max-count=", limit), "-S" + sought, rev, "--",
+		"--encoding=UTF-8", "--format=%H", fmt.Sprint("--max-count=", limit), "-S" + sought, rev, "--",
 	}, files)...)
 	return strings.Fields(out), err
 }

@@ -60,11 +60,12 @@ func Read(repo *git.Repo, rev string) (Commit, error) {
 	if err != nil {
 		return Commit{}, err
 	}
-	c := Commit{Hash: stored.Hash.String(), Author: stored.Author.String(), Authored: stored.Author.When, Time: stored.Committer.When}
+	charset := string(stored.Encoding)
+	c := Commit{Hash: stored.Hash.String(), Author: patch.InUTF8(stored.Author.String(), charset), Authored: stored.Author.When, Time: stored.Committer.When}
 	for _, parent := range stored.ParentHashes {
 		c.Parents = append(c.Parents, parent.String())
 	}
-	c.setMessage(stored.Message)
+	c.setMessage(patch.InUTF8(stored.Message, charset))
 	return c, nil
 }
 

@@ -14,60 +14,69 @@ import (
 
 // fromHistory loads an argument that is no file.
 func fromHistory(ctx context.Context, repo *git.Repo, arg string) ([]*patch.Patch, error) {
-	hashes, err := commitsNamed(ctx, repo, arg)
+	hashes, merges, err := commitsNamed(ctx, repo, arg)
 	if errors.Is(err, git.ErrUnknown) {
 		return nil, fmt.Errorf("%s: no such file, and %w", arg, err)
 	} else if err != nil {
 		return nil, err
 	}
+	edits, err := ownEdits(ctx, repo, merges)
+	if err != nil {
+		return nil, err
+	}
 	var patches []*patch.Patch
+	var leftOut []string // since the last patch
 	blobs := reader{repo: repo}
 	for _, hash := range hashes {
 		if err := ctx.Err(); err != nil {
 			return nil, err
+		}
+		if edit, isMerge := edits[hash]; isMerge {
+			leftOut = append(leftOut, edit...)
+			continue
 		}
 		p, err := blobs.commit(hash)
 		if err != nil {
 			return nil, err
 		}
 		if len(p.Files) > 0 {
-			patches = append(patches, p)
+			p.LeftOut, patches, leftOut = leftOut, append(patches, p), nil
 		}
 	}
 	if len(patches) == 0 {
 		return nil, fmt.Errorf("%s: %w: no commit there, merges aside, changes a file", arg, patch.ErrNoDiff)
 	}
+	last := patches[len(patches)-1]
+	last.LeftOut = append(last.LeftOut, leftOut...)
 	return patches, nil
 }
 
-// commitsNamed returns hashes, oldest first.
-func commitsNamed(ctx context.Context, repo *git.Repo, arg string) ([]string, error) {
+// commitsNamed returns hashes, oldest first, and the merges among those of a range.
+func commitsNamed(ctx context.Context, repo *git.Repo, arg string) (hashes []string, merges []history.Commit, err error) {
 	from, to, isRange := strings.Cut(arg, "..")
 	if !isRange {
 		hash, err := commitOrBug(ctx, repo, arg)
-		return []string{hash}, err
+		return []string{hash}, nil, err
 	}
 	ends := []string{from, to}
 	for i, end := range ends {
 		if end == "" {
 			end = "HEAD"
 		}
-		var err error
 		if ends[i], err = repo.Resolve(end); err != nil {
 			if strings.HasPrefix(to, ".") {
 				err = fmt.Errorf("%w; a range has two dots", err)
 			}
-			return nil, err
+			return nil, nil, err
 		}
 	}
 	commits, err := history.Log(ctx, repo, "^"+ends[0], ends[1])
-	var hashes []string
 	for _, c := range slices.Backward(commits) {
-		if !c.IsMerge() {
-			hashes = append(hashes, c.Hash)
+		if hashes = append(hashes, c.Hash); c.IsMerge() {
+			merges = append(merges, c)
 		}
 	}
-	return hashes, err
+	return hashes, merges, err
 }
 
 // commitOrBug refuses a name that could be either, and gives different commits.

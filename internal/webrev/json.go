@@ -63,10 +63,10 @@ func (s *site) readJSON(ctx context.Context, file string, value any) error {
 }
 
 // readMessage gives p the message of the first commit, which names the bug;
-// later ones answer the review. Only a single commit's hash stands for the change.
+// later ones answer the review. Their hashes are the pull request's own, which
+// never reach upstream.
 func (s *site) readMessage(ctx context.Context, p *patch.Patch) error {
 	var commits []struct { // newest first
-		SHA    string `json:"sha"`
 		Commit struct {
 			Message string `json:"message"`
 		} `json:"commit"`
@@ -76,9 +76,6 @@ func (s *site) readMessage(ctx context.Context, p *patch.Patch) error {
 	}
 	subject, body, _ := strings.Cut(commits[len(commits)-1].Commit.Message, "\n")
 	p.Subject, p.Body = strings.TrimSpace(subject), strings.TrimSpace(body)
-	if len(commits) == 1 {
-		p.Commit = commits[0].SHA
-	}
 	return nil
 }
 

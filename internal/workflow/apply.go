@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"backport/internal/note"
 	"backport/internal/port"
 	"backport/internal/record"
 	"backport/internal/tree"
@@ -72,6 +73,7 @@ func (t *target) apply(fix string, series []*patch.Patch, options ApplyOptions) 
 	if done.Plan, files, err = t.planRecoded(request, fix); err != nil {
 		return nil, err
 	}
+	askAboutLeftOut(done.Plan, series)
 	if options.Output {
 		done.Diff, err = diffOf(done.Plan.Changes)
 	} else if err := files.encode(done.Plan.Changes); err != nil {
@@ -83,6 +85,18 @@ func (t *target) apply(fix string, series []*patch.Patch, options ApplyOptions) 
 		done.Written = err == nil && len(done.Plan.Changes) > 0
 	}
 	return done, err
+}
+
+// askAboutLeftOut asks, at each patch's first result, for a look at what its
+// source left out.
+func askAboutLeftOut(plan *port.Plan, series []*patch.Patch) {
+	for i, result := range plan.Results {
+		if i == 0 || plan.Results[i-1].Fix != result.Fix {
+			for _, what := range series[result.Fix].LeftOut {
+				plan.Results[i].Warnings = append(plan.Results[i].Warnings, note.Note{Kind: note.Incomplete, Text: what})
+			}
+		}
+	}
 }
 
 // write changes the tree and pushes the record.

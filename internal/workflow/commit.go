@@ -26,12 +26,13 @@ type CommitOptions struct {
 
 // A Committed is a commit made of a port.
 type Committed struct {
-	Commit  string   `json:"commit"`
-	Subject string   `json:"subject"`
-	Files   []string `json:"files"`
-	LeftOut []string `json:"left_out"`    // as FILE#HUNK or FILE
-	Others  []string `json:"uncommitted"` // changed files that are not the port's
-	Output  string   `json:"-"`           // of git and its hooks
+	Commit   string   `json:"commit"`
+	Subject  string   `json:"subject"`
+	Files    []string `json:"files"`
+	LeftOut  []string `json:"left_out"`    // as FILE#HUNK or FILE
+	Others   []string `json:"uncommitted"` // changed files that are not the port's
+	Cautions []string `json:"cautions"`    // what the user should know of the commit
+	Output   string   `json:"-"`           // of git and its hooks
 }
 
 var errNothingToCommit = errors.New("the port's files are as HEAD has them, so there is nothing to commit")
@@ -73,11 +74,11 @@ func (l *lastPort) commit(ctx context.Context, how CommitOptions) (*Committed, e
 	if err != nil {
 		return nil, err
 	}
-	message, args, err := l.wording(ctx, how)
+	done := &Committed{Files: paths, LeftOut: leftOut, Others: others, Cautions: []string{}}
+	message, args, err := l.wording(ctx, how, done)
 	if err != nil {
 		return nil, err
 	}
-	done := &Committed{Files: paths, LeftOut: leftOut, Others: others}
 	if done.Output, err = l.runCommit(ctx, message, paths, args); err != nil {
 		return nil, err
 	}
@@ -93,7 +94,7 @@ func (l *lastPort) commit(ctx context.Context, how CommitOptions) (*Committed, e
 }
 
 // wording returns the commit's message, and git's arguments for its author.
-func (l *lastPort) wording(ctx context.Context, how CommitOptions) (message string, args []string, err error) {
+func (l *lastPort) wording(ctx context.Context, how CommitOptions, done *Committed) (message string, args []string, err error) {
 	style, err := l.styleOf(how.Style)
 	if err != nil {
 		return "", nil, err
@@ -112,6 +113,9 @@ func (l *lastPort) wording(ctx context.Context, how CommitOptions) (message stri
 	}
 	if fix.Subject == "" {
 		return "", nil, errors.New("the fix has no title: give one with --message, or name a clone that has the fix with --upstream")
+	}
+	if fix.Commit == "" && len(l.Patches) == 1 && l.Patches[0].Commit != "" && !l.Patches[0].Mercurial {
+		done.Cautions = append(done.Cautions, "the message does not name the original, as the fix gives only the start of its hash; --upstream finds the rest")
 	}
 	// Git would take an author with no address for a pattern to search history with.
 	if style == StyleGit && strings.Contains(fix.Author, " <") {

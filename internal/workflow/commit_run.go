@@ -44,7 +44,7 @@ func (t *target) runCommit(ctx context.Context, message string, paths, args []st
 		paths, err = t.widen(ctx, paths)
 	}
 	if err == nil {
-		out, err = run(paths, append([]string{"commit", "--quiet", "--only", "--cleanup=whitespace", "--file=" + file}, args...)...)
+		out, err = run(paths, append([]string{"-c", "i18n.commitEncoding=UTF-8", "commit", "--quiet", "--only", "--cleanup=whitespace", "--file=" + file}, args...)...)
 	}
 	if err == nil {
 		return out, nil

@@ -3,12 +3,16 @@ package workflow
 import (
 	"cmp"
 	"context"
+	"crypto/sha1"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"backport/internal/git"
 	"backport/internal/history"
+	"backport/internal/text"
 	"backport/internal/tree"
 	"backport/patch"
 	"backport/rules"
@@ -32,24 +36,66 @@ func (t *target) styleOf(named string) (string, error) {
 	return cmp.Or(named, StyleGit), err
 }
 
-// describe returns a fix's header, completed from the upstream clone. Its Commit
-// is empty unless git knows the fix by that hash.
+// placeholderTitle is what OpenJDK's pull requests for backports are called,
+// until the bot gives them the original's title.
+var placeholderTitle = text.Pattern(`^Backport ([0-9a-f]{40}|[0-9a-f]{64})$`)
+
+// describe returns a fix's header, as the clone that has the fix words it. Its
+// Commit is empty unless that is a full hash by which git knows the fix.
 func (t *target) describe(ctx context.Context, fix *patch.Patch) (patch.Patch, error) {
 	head := *fix
 	if fix.Mercurial {
 		head.Commit = ""
 	}
-	if isFull := len(head.Commit) >= 40; t.upstream == nil || isFull && head.Subject != "" {
-		return head, nil
+	named := placeholderTitle().FindStringSubmatch(head.Subject)
+	if named != nil {
+		head.Commit, head.Mercurial, head.Subject, head.Body = named[1], false, "", ""
 	}
-	origin, err := identify(ctx, t.upstream, fix)
+	origin, err := history.Commit{}, history.ErrNotFound
+	if t.upstream != nil {
+		origin, err = identify(ctx, t.upstream, &head)
+	} else if t.repo != nil && head.Commit != "" {
+		if own, unknown := history.Read(t.repo, git.Local(head.Commit)); unknown == nil {
+			origin, err = own, nil
+		}
+	}
 	if errors.Is(err, history.ErrNotFound) {
+		if !isFullHash(head.Commit) {
+			head.Commit = ""
+		}
 		return head, nil
 	}
+	// A mail's subject is the whole first paragraph, on one line.
+	isFolded := head.Subject != origin.Subject && strings.HasPrefix(text.Brief(origin.Message()), text.Brief(head.Subject))
 	if head.Commit = origin.Hash; head.Subject == "" {
 		head.Author, head.Date, head.Subject, head.Body = origin.Author, origin.Authored, origin.Subject, origin.Body
+	} else if rest, ok := strings.CutPrefix(head.Subject, origin.Subject); ok && isFolded && len(history.BugIDs(rest)) > 0 {
+		head.Subject, head.Body = origin.Subject, origin.Body
 	}
 	return head, err
+}
+
+func isFullHash(hash string) bool { return len(hash) == 2*sha1.Size || len(hash) == 2*sha256.Size }
+
+// laterBug matches a bug line that has been joined to the line before it, with
+// the word that it follows.
+var laterBug = text.Pattern(`(\S+) (\d{7}: )`)
+
+// quotingWord matches the words after which a title quotes another, as in
+// "8000009: Build fails after 8000002: Add slack".
+var quotingWord = text.Pattern(`(?i)^(\[?(after|since|of|for|by|to|with|from|in|bug|fix|port|backport|backout|out|redo|revert|reintegrate)\]?|\d+:)$`)
+
+// bugLines undoes what a mail's subject does to several bug lines.
+func bugLines(subject string) string {
+	if len(history.BugIDs(subject)) == 0 {
+		return subject
+	}
+	return laterBug().ReplaceAllStringFunc(subject, func(joint string) string {
+		if word, _, _ := strings.Cut(joint, " "); quotingWord().MatchString(word) {
+			return joint
+		}
+		return strings.Replace(joint, " ", "\n", 1)
+	})
 }
 
 // commitMessage words the commit of a fix's backport.
@@ -87,7 +133,7 @@ func isTrailer(line string) bool {
 // openJDKParts returns a message's bug lines and its summary. The people that
 // it names worked on the original, and have not seen the backport.
 func openJDKParts(fix patch.Patch) (bugs, summary string) {
-	bugs = fix.Subject
+	bugs = bugLines(fix.Subject)
 	for line := range strings.Lines(fix.Body) {
 		switch key, value, _ := strings.Cut(line, ":"); {
 		case slices.Contains([]string{"Reviewed-by", "Co-authored-by", "Contributed-by", "Backport-of"}, key):
