@@ -70,7 +70,7 @@ linters:
           list-mode: lax
           files: ["**/internal/conform/*.go", "!$test"]
           deny: *ours
-          allow: [backport/internal/lang, backport/internal/note, backport/internal/port, backport/internal/text, backport/internal/tree, backport/patch, backport/rules]
+          allow: [backport/internal/change, backport/internal/lang, backport/internal/note, backport/internal/port, backport/internal/text, backport/internal/tree, backport/patch, backport/rules]
         commands-only:
           list-mode: lax
           files: ["$all", "!**/cmd/backport/*.go", "!$test"]

@@ -3,55 +3,44 @@ package conform
 import (
 	"slices"
 
+	"backport/internal/change"
 	"backport/internal/lang"
 	"backport/internal/text"
 	"backport/patch"
 )
 
-// A run is the keys of neighbouring lines that a hunk removes and adds.
+// A run is neighbouring lines that a hunk removes and adds.
 type run struct {
-	removed, added []string
-	isImport       bool // and so may stand anywhere among the imports
+	removed, added []line
+	isImport       bool // and so does not depend on the hunk's other runs for its place
 }
 
-// runsOf returns what hunks change, beyond white space and copyright years.
+// runsOf returns what hunks change in a file's meaning.
 func runsOf(language *lang.Profile, hunks []patch.Hunk) (runs []run) {
-	for _, hunk := range hunks {
-		var code, imports run
-		for _, l := range append(slices.Clip(hunk.Lines), patch.Line{Kind: patch.Context}) {
-			side := &code
-			if language.ImportOf(l.Text) != "" {
-				side = &imports
-			}
-			switch key := keyOf(language, l.Text); {
-			case l.Kind == patch.Context:
-				for _, edit := range text.Diff(code.removed, code.added) {
-					runs = append(runs, run{removed: part(code.removed, edit.Old), added: part(code.added, edit.New)})
-				}
-				code = run{}
-			case key == "":
-			case l.Kind == patch.Removed:
-				side.removed = append(side.removed, key)
-			default:
-				side.added = append(side.added, key)
+	isImport := func(l line) bool { return l.imported() != "" }
+	for _, source := range hunks {
+		hunk := change.New(language, source)
+		var imports run
+		for _, changed := range hunk.Changes {
+			removed, added := linesIn(hunk.Before, changed.Old), linesIn(hunk.After, changed.New)
+			imports.removed, imports.added = append(imports.removed, only(removed, isImport)...), append(imports.added, only(added, isImport)...)
+			removed, added = slices.DeleteFunc(removed, isImport), slices.DeleteFunc(added, isImport)
+			for _, edit := range differences(removed, added) {
+				runs = append(runs, run{removed: part(removed, edit.Old), added: part(added, edit.New)})
 			}
 		}
-		for _, key := range imports.removed {
-			if !slices.Contains(imports.added, key) {
-				runs = append(runs, run{removed: []string{key}, isImport: true})
+		for _, l := range imports.removed {
+			if !language.FreeImports || !slices.Contains(keysOf(imports.added), l.key) {
+				runs = append(runs, run{removed: []line{l}, isImport: true})
 			}
 		}
-		for _, key := range imports.added {
-			if !slices.Contains(imports.removed, key) {
-				runs = append(runs, run{added: []string{key}, isImport: true})
+		for _, l := range imports.added {
+			if !language.FreeImports || !slices.Contains(keysOf(imports.removed), l.key) {
+				runs = append(runs, run{added: []line{l}, isImport: true})
 			}
 		}
 	}
 	return runs
-}
-
-func (r run) isTelling() bool {
-	return slices.ContainsFunc(r.removed, text.IsTelling) || slices.ContainsFunc(r.added, text.IsTelling)
 }
 
 // carry looks for the runs, in order, in the file's gaps. If all are there it
@@ -93,18 +82,20 @@ func (f *file) carry(runs []run) (first int, ok bool) {
 	return first, true
 }
 
-// bestFit returns where lines has keys with most of them inside a gap, and how
-// many those are; -1 if it has them nowhere near.
-func bestFit(lines []line, keys []string, in text.Span) (at, fit int) {
-	if len(keys) == 0 {
+// bestFit returns where lines has some others with most of them inside a gap, and
+// how many those are; -1 if it has them nowhere near.
+func bestFit(lines, sought []line, in text.Span) (at, fit int) {
+	if len(sought) == 0 {
 		return in.Start, 0
 	}
 	fit = -1
-	for start := max(in.Start-len(keys), 0); start <= min(in.End, len(lines)-len(keys)); start++ {
-		inside := min(start+len(keys), in.End) - max(start, in.Start)
-		if inside > fit && slices.EqualFunc(lines[start:start+len(keys)], keys, func(l line, key string) bool { return l.key == key && !l.taken }) {
+	for start := max(in.Start-len(sought), 0); start <= min(in.End, len(lines)-len(sought)); start++ {
+		inside := min(start+len(sought), in.End) - max(start, in.Start)
+		if inside > fit && slices.EqualFunc(lines[start:start+len(sought)], sought, func(l, s line) bool { return l.key == s.key && !l.taken && samePair(l, s) }) {
 			at, fit = start, inside
 		}
 	}
 	return at, fit
 }
+
+func (r run) isTelling() bool { return anyTelling(r.removed) || anyTelling(r.added) }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"backport/internal/lang"
 	"backport/internal/text"
 	"backport/internal/tree"
 	"backport/patch"
@@ -39,9 +40,18 @@ func (c *checker) compareFile(f *file) {
 		c.find(f, Item{Kind: Altered, Text: "lines end in CRLF instead of LF"})
 	case wantCRLF && !haveCRLF:
 		c.find(f, Item{Kind: Altered, Text: "lines end in LF instead of CRLF"})
+	case lang.Of(f.path).Spacing == lang.Exact && f.parse(f.want).Unended != f.parse(f.have).Unended:
+		c.find(f, Item{Kind: Altered, Line: f.parse(f.have).Len(), Text: "the files differ in whether the last line has a line ending"})
+	case lang.Of(f.path).Spacing == lang.Exact && haveCRLF:
+		for _, edit := range f.rawEdits() {
+			if slices.Equal(text.ChompAll(f.parse(f.want).Slice(edit.Old)), text.ChompAll(f.parse(f.have).Slice(edit.New))) {
+				c.find(f, Item{Kind: Altered, Line: edit.New.Start + 1, Text: "this line has another line ending"})
+				break
+			}
+		}
 	}
-	f.haves = sortImports(linesOf(f.path, f.have.Data))
-	f.wants = sortImports(c.keepUpstreamText(f, linesOf(f.path, f.want.Data)))
+	f.haves = sortImports(linesOf(f.parse(f.have)))
+	f.wants = sortImports(c.keepUpstreamText(f, linesOf(f.parse(f.want))))
 	f.findGaps()
 }
 
@@ -77,36 +87,39 @@ func (c *checker) wholeFinding(f *file) *Item {
 
 func isText(f *tree.File) bool { return f.Mode != patch.Symlink && !text.IsBinary(f.Data) }
 
-// findGaps compares the lines that are not taken. It drops the gaps that only
-// white space makes.
+// findGaps compares the lines that are not taken.
 func (f *file) findGaps() {
 	f.wants, f.haves, f.gaps = slices.DeleteFunc(f.wants, isTaken), slices.DeleteFunc(f.haves, isTaken), nil
-	add := func(want, have text.Span) {
-		// Lone brackets that happen to match do not part two gaps.
-		if n := len(f.gaps) - 1; n >= 0 && want.Start-f.gaps[n].want.End <= 2 && !anyTelling(f.wants[f.gaps[n].want.End:want.Start]) {
-			f.gaps[n].want.End, f.gaps[n].have.End = want.End, have.End
+	const mostBrackets = 2 // lines of lone brackets that happen to match do not part two gaps
+	for _, edit := range differences(f.wants, f.haves) {
+		if n := len(f.gaps) - 1; n >= 0 && edit.Old.Start-f.gaps[n].want.End <= mostBrackets && !anyTelling(f.wants[f.gaps[n].want.End:edit.Old.Start]) {
+			f.gaps[n].want.End, f.gaps[n].have.End = edit.Old.End, edit.New.End
 		} else {
-			f.gaps = append(f.gaps, gap{want: want, have: have})
+			f.gaps = append(f.gaps, gap{want: edit.Old, have: edit.New})
 		}
 	}
-	i, j := 0, 0
-	end := text.Edit{Old: text.Point(len(f.wants)), New: text.Point(len(f.haves))}
-	for _, edit := range append(text.Diff(keysOf(f.wants), keysOf(f.haves)), end) {
-		for ; i < edit.Old.Start; i, j = i+1, j+1 {
-			if !samePair(f.wants[i], f.haves[j]) {
-				add(text.Span{Start: i, End: i + 1}, text.Span{Start: j, End: j + 1})
-			}
-		}
-		if i, j = edit.Old.End, edit.New.End; !sameWords(part(f.wants, edit.Old), part(f.haves, edit.New)) {
-			add(edit.Old, edit.New)
-		}
-	}
-	f.gaps = slices.DeleteFunc(f.gaps, func(g gap) bool { return sameWords(part(f.wants, g.want), part(f.haves, g.have)) })
+	f.gaps = slices.DeleteFunc(f.gaps, func(g gap) bool { return sameMeaning(part(f.wants, g.want), part(f.haves, g.have)) })
 }
 
-// samePair reports whether two lines of one key mean the same.
-func samePair(a, b line) bool {
-	return a.text() == b.text() || yearless(a.text()) != a.text() || sameWords([]line{a}, []line{b})
+// differences returns where two runs of lines differ in meaning.
+func differences(a, b []line) (edits []text.Edit) {
+	i, j := 0, 0
+	for _, edit := range append(text.Diff(keysOf(a), keysOf(b)), text.Edit{Old: text.Point(len(a)), New: text.Point(len(b))}) {
+		for ; i < edit.Old.Start; i, j = i+1, j+1 {
+			if !samePair(a[i], b[j]) {
+				edits = append(edits, text.Edit{Old: text.One(i), New: text.One(j)})
+			}
+		}
+		if i, j = edit.Old.End, edit.New.End; !sameMeaning(part(a, edit.Old), part(b, edit.New)) {
+			edits = append(edits, edit)
+		}
+	}
+	return edits
+}
+
+// only returns the elements that pass a test.
+func only[T any](all []T, test func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(each T) bool { return !test(each) })
 }
 
 func isTaken(l line) bool { return l.taken }
@@ -121,7 +134,7 @@ func anyTelling(lines []line) bool {
 func (f *file) markFresh() {
 	base, sides := keysOf(f.wants), [][]line{f.haves}
 	if !tree.Same(f.base, f.want) {
-		base, sides = keysOf(sortImports(linesOf(f.path, content(f.base)))), append(sides, f.wants)
+		base, sides = keysOf(sortImports(linesOf(f.parse(f.base)))), append(sides, f.wants)
 	}
 	for _, lines := range sides {
 		for _, edit := range text.Diff(base, keysOf(lines)) {
@@ -137,5 +150,5 @@ func number(lines []line, at int) int {
 	if len(lines) == 0 {
 		return 0
 	}
-	return lines[min(at, len(lines)-1)].index + 1
+	return lines[min(at, len(lines)-1)].place + 1
 }

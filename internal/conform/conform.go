@@ -12,6 +12,7 @@ import (
 	"maps"
 	"slices"
 
+	"backport/internal/lang"
 	"backport/internal/port"
 	"backport/internal/text"
 	"backport/internal/tree"
@@ -30,6 +31,7 @@ type Request struct {
 // Check makes the report. It fails only if the tree cannot be read.
 func Check(request Request) (*Report, error) {
 	c := &checker{Request: request, files: map[string]*file{}}
+	c.Port.Library = cmp.Or(c.Port.Library, &lang.Library{})
 	c.report = &Report{Target: request.Plan.Target, PlacementChecked: !request.Sketched, Findings: []Item{}, Explained: []Item{}}
 	c.expect()
 	c.applyCandidate()
@@ -69,6 +71,7 @@ type checker struct {
 // A file is one path in its three versions, each nil where there is none.
 type file struct {
 	path             string
+	library          *lang.Library
 	base, want, have *tree.File // before; by the plan; by the candidate
 	results          []port.Result
 	opaque           string // why have is unknown
@@ -87,6 +90,9 @@ type file struct {
 // changed reports whether the candidate changes the file.
 func (f *file) changed() bool { return f.opaque != "" || !tree.Same(f.base, f.have) }
 
+// parse returns a version of the file, lexed no more than once.
+func (f *file) parse(version *tree.File) *lang.File { return f.library.Parse(f.path, content(version)) }
+
 func content(f *tree.File) string {
 	if f == nil {
 		return ""
@@ -97,7 +103,7 @@ func content(f *tree.File) string {
 // expect enters the plan.
 func (c *checker) expect() {
 	for _, change := range c.Plan.Changes {
-		c.files[change.Path] = &file{path: change.Path, base: change.Before, want: change.After, have: change.Before}
+		c.files[change.Path] = &file{path: change.Path, library: c.Port.Library, base: change.Before, want: change.After, have: change.Before}
 	}
 	for _, result := range c.Plan.Results {
 		f := c.file(result.Path)
@@ -117,7 +123,7 @@ func (c *checker) file(path string) *file {
 			base, err = c.Port.Tree.Read(path)
 			c.err = cmp.Or(c.err, err)
 		}
-		c.files[path] = &file{path: path, base: base, want: base, have: base}
+		c.files[path] = &file{path: path, library: c.Port.Library, base: base, want: base, have: base}
 	}
 	return c.files[path]
 }

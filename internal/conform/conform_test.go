@@ -226,7 +226,15 @@ func TestOneFile(t *testing.T) {
 		{name: "space after a macro", fix: after(5, "#define F(x) 1\n"), backport: after(5, "#define F (x) 1\n"), want: "altered a.c:8 |"},
 		{name: "code joins a comment", fix: after(5, "  // why\n  lock();\n"), backport: after(5, "  // why lock();\n"), want: "altered a.c:8 |"},
 		{name: "code joins a directive", fix: after(5, "#define A\n  lock();\n"), backport: after(5, "#define A lock();\n"), want: "altered a.c:8 |"},
-		{name: "indentation that matters", path: "a.py", fix: after(5, "  stop()\n"), backport: after(5, "stop()\n"), want: "altered a.py:8 |"},
+		{name: "indentation that matters", path: "a.py", text: "def run():\n" + steps("step", 5), fix: after(5, "  stop()\n"), backport: after(5, "stop()\n"), want: "altered a.py:7 |"},
+		{name: "unknown language: indentation", path: "data", fix: lock, backport: after(5, "lock(mutex);\n"), want: "altered data:8 |"},
+		{name: "unknown language: blank line", path: "data", fix: lock, backport: after(5, "  lock(mutex);\n\n"), want: "extra data:9 |"},
+		{name: "unknown language: years", path: "data", fix: lock, backport: both(lock, []string{"2010", "2024"}), want: "extra data:1 |"},
+		{name: "unknown language: last line ending", path: "data", fix: lock, backport: both(lock, []string{"}\n", "}"}), want: "altered data:34 | whitespace"},
+		{
+			name: "order of includes", text: "#include <a.h>\n#include <b.h>\nint a;\n", want: "misplaced a.c:1 |",
+			fix: []string{"int", "#include <c.h>\nint"}, backport: []string{"#include", "#include <c.h>\n#include"},
+		},
 		{
 			name: "blank line in a text block", path: "A.java", want: "missing A.java:10 |",
 			fix: after(5, "s = \"\"\"\na\n\nb\"\"\";\n"), backport: after(5, "s = \"\"\"\na\nb\"\"\";\n"),

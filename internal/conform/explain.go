@@ -126,9 +126,9 @@ func (c *checker) explainLayout(f *file) (years bool) {
 		case slices.ContainsFunc(f.disputed, func(line int) bool { return edit.Old.Start <= line && line <= edit.Old.End+1 }):
 		case text.Unspaced(ours) == text.Unspaced(theirs):
 			item.Kind, item.Text = Whitespace, "only white space differs"
-		case slices.Equal(keysOf(linesOf(f.path, ours)), keysOf(linesOf(f.path, theirs))):
+		case slices.Equal(keysOf(linesIn(f.parse(f.want), edit.Old)), keysOf(linesIn(f.parse(f.have), edit.New))):
 			item.Kind, item.Text = Copyright, "only the copyright years differ"
-		case !seen[ImportOrder] && len(importsOf(text.Lines(ours+theirs))) > 0:
+		case language.FreeImports && !seen[ImportOrder] && len(importsOf(text.Lines(ours+theirs))) > 0:
 			if a, b := importsOf(wants), importsOf(haves); slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b))) {
 				item.Kind, item.Text = ImportOrder, "the same imports are in another order"
 				ours, theirs = strings.Join(a, "\n"), strings.Join(b, "\n")

@@ -11,7 +11,7 @@ func (c *checker) reportGaps(files []*file) {
 		for _, g := range f.gaps {
 			f.disputed = append(f.disputed, number(f.wants, g.want.Start))
 			for _, l := range part(f.wants, g.want) {
-				f.disputed = append(f.disputed, l.index+1)
+				f.disputed = append(f.disputed, l.place+1)
 			}
 			if !g.told {
 				c.find(f, f.finding(g))

@@ -20,7 +20,7 @@ type deed struct {
 
 func (f *file) deed() *deed {
 	if f.done == nil {
-		f.done = &deed{base: keysOf(linesOf(f.path, content(f.base))), have: keysOf(linesOf(f.path, f.have.Data))}
+		f.done = &deed{base: keysOf(linesOf(f.parse(f.base))), have: keysOf(linesOf(f.parse(f.have)))}
 		if diff := patch.Diff(&patch.Version{Data: content(f.base)}, &patch.Version{Data: f.have.Data}); diff != nil {
 			f.done.hunks, f.done.parts = diff.Hunks, split(diff.Hunks)
 		}
@@ -35,7 +35,7 @@ func (f *file) hasVerbatim(hunks []patch.Hunk) bool {
 		return len(keys) == 0 || len(occurrences(lines, keys, text.Span{End: len(lines)})) > 0
 	}
 	return !slices.ContainsFunc(runsOf(lang.Of(f.path), hunks), func(r run) bool {
-		return f.base != nil && !has(f.deed().base, r.removed) || !has(f.deed().have, r.added)
+		return f.base != nil && !has(f.deed().base, keysOf(r.removed)) || !has(f.deed().have, keysOf(r.added))
 	})
 }
 
@@ -81,7 +81,7 @@ func (f *file) guess(hunk patch.Hunk, at int, whole bool) Item {
 	}
 	i := slices.IndexFunc(own, func(h patch.Hunk) bool { return at < h.NewStart+len(h.New()) })
 	if i < 0 || at < own[i].NewStart { // the engine found the change already there
-		item.Backport = rowsOf(slices.DeleteFunc(linesOf(f.path, f.have.Data), func(l line) bool {
+		item.Backport = rowsOf(slices.DeleteFunc(linesOf(f.parse(f.have)), func(l line) bool {
 			return l.index+1 < at || l.index+1 >= at+len(hunk.Lines)
 		}), true)
 		return item

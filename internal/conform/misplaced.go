@@ -99,7 +99,7 @@ const maxTie = 20
 func (c *checker) isTie(f *file, from, to gap) bool {
 	ours, theirs := part(f.wants, from.want), part(f.haves, to.have)
 	passed := f.wants[min(from.want.End, to.want.End):max(from.want.Start, to.want.Start)]
-	if len(ours) == 0 || len(passed) > maxTie || !sameWords(ours, theirs) || from.have.Len()+to.want.Len() > 0 {
+	if len(ours) == 0 || len(passed) > maxTie || !sameMeaning(ours, theirs) || from.have.Len()+to.want.Len() > 0 {
 		return false
 	}
 	return slices.ContainsFunc(f.results, func(result port.Result) bool {
@@ -107,7 +107,7 @@ func (c *checker) isTie(f *file, from, to gap) bool {
 			return n.Kind == note.Insertion && ours[0].index-1 <= n.Line && n.Line <= ours[len(ours)-1].index+1
 		}
 		return slices.ContainsFunc(result.Warnings, isHere) && !slices.ContainsFunc(c.hunksOf(result)[0].Old(), func(context string) bool {
-			return slices.Contains(keysOf(passed), keyOf(ours[0].doc.language, context))
+			return slices.Contains(keysOf(passed), ours[0].file.Squeeze(context))
 		})
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"backport/internal/lang"
 	"backport/internal/note"
 	"backport/internal/port"
 	"backport/internal/text"
@@ -20,7 +21,7 @@ func (c *checker) keepUpstreamText(f *file, wants []line) []line {
 	if len(notes) == 0 || slices.Equal(keysOf(wants), keysOf(f.haves)) {
 		return wants
 	}
-	upstream := linesOf(f.path, c.verbatimText(f))
+	upstream := linesOf(f.library.Parse(f.path, c.verbatimText(f)))
 	hasUpstream, hasRewritten := f.shared(upstream), f.shared(wants)
 	choices := slices.DeleteFunc(choicesBetween(wants, upstream, notes), func(ch choice) bool {
 		return !hasUpstream(part(upstream, ch.upstream)) || ch.rewritten.Len() > 0 && hasRewritten(part(wants, ch.rewritten)) ||
@@ -36,7 +37,11 @@ func (c *checker) keepUpstreamText(f *file, wants []line) []line {
 	done := 0
 	for _, ch := range choices {
 		if len(ch.notes) > 0 || ch.imported != "" && len(f.kept) > 0 {
-			lines, done = append(append(lines, wants[done:ch.rewritten.Start]...), part(upstream, ch.upstream)...), ch.rewritten.End
+			lines, done = append(lines, wants[done:ch.rewritten.Start]...), ch.rewritten.End
+			for _, l := range part(upstream, ch.upstream) {
+				l.place = max(number(wants, ch.rewritten.Start)-1, 0)
+				lines = append(lines, l)
+			}
 		}
 	}
 	return append(lines, wants[done:]...)
@@ -111,7 +116,7 @@ func (f *file) needsImport(imported string) bool {
 		if strings.HasSuffix(other, "."+name) || other == strings.TrimSuffix(imported, name)+"*" {
 			return false
 		}
-		used = used || other == "" && name != "*" && slices.Contains(l.doc.wordsAt(l.index), name)
+		used = used || other == "" && name != "*" && slices.Contains(lang.Texts(l.file.CodeIn(text.One(l.index))), name)
 	}
 	return used
 }

@@ -38,7 +38,7 @@ func (c *checker) adoptWholeFiles() {
 				f.want = f.have
 			case entry.Op == patch.Add && entry.Binary == nil:
 				f.want = &tree.File{Data: entry.Content(), Mode: cmp.Or(entry.NewMode, f.have.Mode)}
-				c.findUnadapted(f, linesOf(f.path, f.have.Data))
+				c.findUnadapted(f, linesOf(f.parse(f.have)))
 			default:
 				continue
 			}

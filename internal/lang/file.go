@@ -22,6 +22,7 @@ type File struct {
 	headed         map[string][]text.Span
 	code, comments []Token
 	traits         []trait // for each line; nil until the text is lexed
+	starts         []lineStart
 	outlined       *Outline
 	consulted      bool // it is read for its declarations, so its tokens are not worth keeping
 }

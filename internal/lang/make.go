@@ -11,7 +11,7 @@ var Make = register(&Profile{
 	Name: "make", files: ".mk .gmk .make .am .gmk.in makefile* gnumakefile",
 	lineComment: "#", commentAlone: true,
 	NamesFiles: true,
-	Spacing:    Separates, IndentMatters: true, LinesMatter: true,
+	Spacing:    Separates, IndentMatters: true, LinesMatter: true, trailingMatters: true,
 	keywords: words("ifeq ifneq ifdef ifndef else endif define endef include export call eval true false yes no"),
 	outline:  outlineMake,
 	// Any makefile, or the command line, may set a name.

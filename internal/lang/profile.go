@@ -42,6 +42,9 @@ type Profile struct {
 	Elements      bool // it is made of XML elements
 	keywords      wordSet
 
+	trailingMatters bool // white space at the end of a line is part of a value
+	bareValues      bool // a value needs no quotes, so the spacing within it is text
+
 	// FreeImports says that the order of imports has no meaning.
 	FreeImports bool
 	// PackagesArePaths says that a file's package dictates the end of its path.

@@ -60,29 +60,3 @@ func (p *Profile) Key(line string) string {
 func (p *Profile) SameCode(a, b string) bool {
 	return (p.Braces || p.Elements) && slices.Equal(Texts(p.Lex(a)), Texts(p.Lex(b)))
 }
-
-// SameText reports whether two versions of a file differ in nothing but
-// copyright years, and blank lines and spacing that do not matter.
-func SameText(a, b *File) bool {
-	essence := func(f *File) (keys []string) {
-		for i := range f.Lines {
-			if key := f.Meaning(i); key != "" || f.InString(i) || f.Spacing == Exact {
-				keys = append(keys, key)
-			}
-		}
-		return keys
-	}
-	return a.Text == b.Text || slices.Equal(essence(a), essence(b))
-}
-
-// Meaning returns line i without what carries none: idle spacing, and the
-// years of a copyright notice.
-func (f *File) Meaning(i int) string {
-	if notice, ok := f.Notice(i); ok {
-		return f.Profile.Key(notice.Before + strings.TrimLeft(notice.After, ", "))
-	}
-	if f.InString(i) {
-		return text.Chomp(f.Lines[i])
-	}
-	return f.Profile.Key(f.Lines[i])
-}

@@ -11,7 +11,7 @@ var YAML = register(&Profile{
 	Name: "YAML", files: ".yml .yaml",
 	lineComment: "#", commentAlone: true, literalStarts: `|>"'`, literal: yamlLiteral,
 	NamesFiles: true,
-	Spacing:    Separates, IndentMatters: true, LinesMatter: true,
+	Spacing:    Separates, IndentMatters: true, LinesMatter: true, bareValues: true,
 	outline: outlineYAML,
 })
 

@@ -1,6 +1,7 @@
 package port
 
 import (
+	"cmp"
 	"slices"
 
 	"backport/internal/lang"
@@ -62,7 +63,7 @@ func (e *entry) earlierAt(at place, hunk int) *Result {
 // portFix takes one patch through the pipeline. If the audit finds some hunks
 // wrong, the patch is ported afresh without them; each round withholds more.
 func portFix(request Request, index int, base tree.Tree) *porter {
-	f := &fix{index: index, patch: request.Patches[index], base: newReader(base), library: &lang.Library{}, withheld: map[hunkKey]string{}}
+	f := &fix{index: index, patch: request.Patches[index], base: newReader(base), library: cmp.Or(request.Library, &lang.Library{}), withheld: map[hunkKey]string{}}
 	for {
 		p := &porter{Request: request, fix: f, files: newStage(f.base), drafts: map[string]*draft{}, claimed: map[string]bool{}, removed: map[string]*Result{}}
 		p.openPrograms()

@@ -3,6 +3,7 @@ package port
 import (
 	"fmt"
 
+	"backport/internal/lang"
 	"backport/internal/note"
 	"backport/internal/tree"
 	"backport/patch"
@@ -25,6 +26,8 @@ type Request struct {
 	// Upstream, if set, returns upstream's tree just after a patch, or nil if that
 	// is not known. It lets the audit tell what a name meant there.
 	Upstream func(*patch.Patch) tree.Tree
+	// Library, if set, keeps the files that are lexed, for the caller to use again.
+	Library *lang.Library
 
 	Verbatim    bool // only merge: leave the added text as upstream wrote it, and audit nothing
 	Markers     bool // write conflict markers for rejected hunks

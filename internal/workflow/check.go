@@ -10,6 +10,7 @@ import (
 
 	"backport/internal/conform"
 	"backport/internal/jcheck"
+	"backport/internal/lang"
 	"backport/internal/tree"
 	"backport/patch"
 )
@@ -77,6 +78,7 @@ func (t *target) check(name string, original []*patch.Patch, backport *candidate
 	if err != nil {
 		return nil, err
 	}
+	request.Library = &lang.Library{}
 	sketched := !named && !t.detected && !t.holds(backport.changes)
 	if sketched {
 		if request.Tree, err = conform.Sketch(backport.changes); err != nil {
