@@ -86,7 +86,7 @@ func (b *builder) dir(id plumbing.Hash) *node {
 		return n
 	}
 	if at, payload := b.store.find(k); at != 0 {
-		n = &node{key: k, at: at, data: payload, isDir: true}
+		n = storedNode(at, payload, true)
 		b.known[k] = n
 	}
 	if n == nil {

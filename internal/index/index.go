@@ -77,7 +77,7 @@ func (x *Index) search(repo *git.Repo, tree plumbing.Hash, q *query) ([]string, 
 // visit searches a directory and all below it. It reports false for damage.
 func (x *Index) visit(q *query, dir *node, prefix []byte) bool {
 	if dir.data != nil {
-		return x.visitStored(q, dir.at, dir.data, prefix)
+		return x.visitStored(q, dir.at, dir.data, prefix, true)
 	}
 	for _, e := range dir.entries {
 		switch {
@@ -92,12 +92,20 @@ func (x *Index) visit(q *query, dir *node, prefix []byte) bool {
 	return true
 }
 
-func (x *Index) visitStored(q *query, at offset, record listing, prefix []byte) bool {
-	summary, entries := record.split()
-	mayHave := summary.mayHave(q.term)
+// visitStored is visit for a directory in the store. inReach says that the group
+// of its parent may have the term.
+func (x *Index) visitStored(q *query, at offset, record listing, prefix []byte, inReach bool) bool {
+	shape, summary, entries := record.split()
+	if shape.group.at != 0 {
+		var sound bool
+		if inReach, sound = shape.group.mayHave(x.store, q.term); !sound {
+			return false
+		}
+	}
+	mayHave := inReach && summary.mayHave(q.term)
 	for len(entries) > 0 {
 		var e storedEntry
-		if e, entries = entries.next(); !e.isDir && !mayHave {
+		if e, entries = entries.next(); e.kind == plainFile && !mayHave {
 			break
 		}
 		wanted := false
@@ -106,8 +114,9 @@ func (x *Index) visitStored(q *query, at offset, record listing, prefix []byte) 
 			return false
 		case e.at == 0:
 			wanted = string(e.name) == q.base
-		case e.isDir:
-			if below, ok := x.store.listing(e.at); !ok || !x.visitStored(q, e.at, below, append(append(prefix, e.name...), '/')) {
+		case e.kind == plainDir && !inReach:
+		case e.kind != plainFile:
+			if below, ok := x.store.listing(e.at); !ok || !x.visitStored(q, e.at, below, append(append(prefix, e.name...), '/'), inReach) {
 				return false
 			}
 		default:

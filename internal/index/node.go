@@ -16,6 +16,15 @@ type node struct {
 	data    []byte  // a file's terms, or the listing of a directory that was found in the store
 	isDir   bool
 	absent  bool // the clone lacks the file
+	shape        // of a directory in the store
+}
+
+func storedNode(at offset, payload []byte, isDir bool) *node {
+	n := &node{at: at, data: payload, isDir: isDir}
+	if isDir {
+		n.shape, _, _ = listing(payload).split()
+	}
+	return n
 }
 
 type entry struct {
@@ -25,6 +34,8 @@ type entry struct {
 
 // terms are sorted, and take four bytes each.
 type terms []byte
+
+func termsOfName(name string) terms { return binary.LittleEndian.AppendUint32(nil, lang.Hash(name)) }
 
 func (t terms) len() int           { return len(t) / 4 }
 func (t terms) at(i int) lang.Term { return lang.Term(binary.LittleEndian.Uint32(t[4*i:])) }
@@ -59,7 +70,7 @@ func summarise(entries []entry) summary {
 	for _, e := range entries {
 		var file terms
 		if e.node == nil {
-			file = binary.LittleEndian.AppendUint32(nil, lang.Hash(e.name))
+			file = termsOfName(e.name)
 		} else if !e.node.isDir {
 			file = e.node.data
 		}
@@ -76,28 +87,50 @@ func summarise(entries []entry) summary {
 	return s
 }
 
-// A listing is a directory in the store: the length of its summary, the summary,
-// and its entries, directories first. An entry is twice its offset, plus one for a directory; the
-// length of its name; and the name.
+// A listing is a directory in the store: its [shape], the length of its summary,
+// the summary, and its entries, directories first. An entry is its offset and
+// kind in one number, the length of its name, and the name. Directories with no
+// file of interest below them are left out.
 type listing []byte
 
 type storedEntry struct {
-	name  []byte
-	at    offset
-	isDir bool
+	name []byte
+	at   offset
+	kind entryKind
 }
+
+type entryKind uint8
+
+const (
+	plainFile entryKind = iota
+	plainDir
+	dirWithGroups // it is the top of a group, or one is below it
+	entryKinds
+)
 
 func (l listing) field() (field []byte, rest listing) {
 	size, n := binary.Uvarint(l)
 	return l[n : n+int(size)], l[n+int(size):]
 }
 
-func (l listing) split() (summary, listing) { return l.field() }
+func (l listing) number() (uint64, listing) {
+	value, n := binary.Uvarint(l)
+	return value, l[n:]
+}
+
+func (l listing) split() (s shape, _ summary, entries listing) {
+	var numbers [4]uint64
+	for i := range numbers {
+		numbers[i], l = l.number()
+	}
+	sum, entries := l.field()
+	return shape{int(numbers[0]), entryKind(numbers[1]), group{offset(numbers[2]), numbers[3]}}, sum, entries
+}
 
 func (l listing) next() (storedEntry, listing) {
-	mark, n := binary.Uvarint(l)
-	name, rest := l[n:].field()
-	return storedEntry{name, offset(mark / 2), mark%2 == 1}, rest
+	mark, l := l.number()
+	name, rest := l.field()
+	return storedEntry{name, offset(mark / uint64(entryKinds)), entryKind(mark % uint64(entryKinds))}, rest
 }
 
 // saveFiles adds the files below a directory to a batch. They go first, so that
@@ -122,22 +155,35 @@ func (n *node) saveDirs(b *batch) bool {
 	if n.at != 0 || n.absent {
 		return !n.absent
 	}
-	s, whole := summarise(n.entries), true
-	payload := append(binary.AppendUvarint(nil, uint64(len(s))), s...)
-	isFile := func(e entry) bool { return e.node == nil || !e.node.isDir }
-	dirs := slices.DeleteFunc(slices.Clone(n.entries), isFile)
-	for _, e := range append(dirs, slices.DeleteFunc(slices.Clone(n.entries), func(e entry) bool { return !isFile(e) })...) {
-		mark := uint64(0)
+	whole := true
+	var dirs, files []byte
+	n.shape = shape{kind: plainDir}
+	for _, e := range n.entries {
+		mark, list := uint64(0), &files
 		if e.node != nil {
 			whole = e.node.saveDirs(b) && whole
-			if mark = 2 * uint64(e.node.at); e.node.isDir {
-				mark++
-			}
+			mark = uint64(e.node.at)*uint64(entryKinds) + uint64(e.node.kind)
 		}
-		payload = append(binary.AppendUvarint(binary.AppendUvarint(payload, mark), uint64(len(e.name))), e.name...)
+		if e.node != nil && e.node.isDir {
+			if list = &dirs; e.node.kind == plainDir && e.node.loose == 0 {
+				continue
+			}
+			n.loose, n.kind = n.loose+e.node.loose, max(n.kind, e.node.kind)
+		}
+		n.loose++
+		*list = append(binary.AppendUvarint(binary.AppendUvarint(*list, mark), uint64(len(e.name))), e.name...)
 	}
-	if whole {
-		n.at = b.add(n.key, payload)
+	if whole && n.loose >= groupSize {
+		whole = n.saveGroup(b)
 	}
-	return whole
+	if !whole {
+		return false
+	}
+	var payload []byte
+	s := summarise(n.entries)
+	for _, number := range []uint64{uint64(n.loose), uint64(n.kind), uint64(n.group.at), n.group.blocks, uint64(len(s))} {
+		payload = binary.AppendUvarint(payload, number)
+	}
+	n.at = b.add(n.key, slices.Concat(payload, s, dirs, files))
+	return true
 }

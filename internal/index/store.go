@@ -45,7 +45,7 @@ const (
 type key [16]byte
 
 // version changes whenever the records or lang.Terms do.
-const version = "4"
+const version = "5"
 
 func keyOf(purpose string, id []byte) key {
 	sum := sha256.Sum256(append([]byte(version+purpose), id...))
@@ -158,14 +158,24 @@ type batch struct {
 	store *store
 }
 
+// end returns where the next record will be.
+func (b *batch) end() offset { return offset(b.start) + offset(len(b.log)) + 1 }
+
+// add appends a record that can be found by its key.
 func (b *batch) add(k key, payload []byte) offset {
-	at, first := offset(b.start)+offset(len(b.log))+1, len(b.log)
-	b.log = binary.LittleEndian.AppendUint32(append(b.log, 0, 0, 0, 0), uint32(len(payload)))
-	b.log = append(append(b.log, k[:]...), payload...)
-	binary.LittleEndian.PutUint32(b.log[first:], crc32.Checksum(b.log[first+4:], castagnoli))
+	at := b.end()
+	b.addUnlisted(k, payload)
 	_, name := b.store.hintFile(k)
 	b.hints[name] = binary.LittleEndian.AppendUint32(append(b.hints[name], k[:hintPrefix]...), uint32(at))
 	return at
+}
+
+// addUnlisted appends a record that only others lead to.
+func (b *batch) addUnlisted(k key, payload []byte) {
+	first := len(b.log)
+	b.log = binary.LittleEndian.AppendUint32(append(b.log, 0, 0, 0, 0), uint32(len(payload)))
+	b.log = append(append(b.log, k[:]...), payload...)
+	binary.LittleEndian.PutUint32(b.log[first:], crc32.Checksum(b.log[first+4:], castagnoli))
 }
 
 // write appends the records that fill adds. After a failure the store takes no

@@ -87,7 +87,7 @@ func (p *ported) chooseHome(u use, missing []use) (home lang.Namesake, sure, ok 
 	mayAddLibrary := p.change.IsAdded(p.libraryLine) && len(p.libraries) > 0
 	homes := slices.DeleteFunc(p.Namesakes(u.class), func(n lang.Namesake) bool {
 		_, isLibrary := p.nameOf(n.Root)
-		return isHidden(n) && !(isLibrary && mayAddLibrary) || !p.change.IsAdded(u.line) && n.Class != u.class
+		return isHidden(n) && (!isLibrary || !mayAddLibrary) || !p.change.IsAdded(u.line) && n.Class != u.class
 	})
 	if seen := slices.DeleteFunc(slices.Clone(homes), isHidden); len(seen) > 0 {
 		homes = seen
