@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -64,7 +66,23 @@ func addPortFlags(cmd *cobra.Command) *portPrinter {
 }
 
 func (p *portPrinter) shown(done *workflow.Port) report.Port {
-	return report.Port{Plan: done.Plan, Patches: done.Patches, Detected: done.Detected, Written: done.Written, Verbose: p.verbose}
+	return report.Port{Plan: done.Plan, Patches: done.Patches, Detected: done.Detected, Written: done.Written, Verbose: p.verbose, Dir: dirIn(done.Root)}
+}
+
+// dirIn returns the current directory as a path of the tree at root, or "" if
+// it is not in that tree.
+func dirIn(root string) string {
+	here, err := os.Getwd()
+	if err == nil {
+		here, err = filepath.EvalSymlinks(here)
+	}
+	if err == nil {
+		here, err = filepath.Rel(root, here)
+	}
+	if err != nil || !filepath.IsLocal(here) {
+		return ""
+	}
+	return here
 }
 
 func (p *portPrinter) port(w io.Writer, done *workflow.Port) error {

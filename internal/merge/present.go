@@ -102,7 +102,7 @@ func (c *clash) hasAs(lines []string) bool {
 }
 
 func (c *clash) respelled() note.Note {
-	return note.Note{Kind: note.Respelled, Text: "the target spells the old lines its own way", Wants: text.Brief(c.base()...), Has: text.Brief(c.ours()...)}
+	return note.Note{Kind: note.Respelled, Text: "the target spells the old lines its own way", Wants: text.BriefLines(c.base()), Has: text.BriefLines(c.ours())}
 }
 
 // takeRespelled takes upstream's lines where the target has the old ones wrapped

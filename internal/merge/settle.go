@@ -118,7 +118,7 @@ func (c *clash) places(r *resolution) []change.Place {
 func (m *merger) drift(h *change.Hunk, s *site, splices []Splice) (notes []note.Note) {
 	report := func(span, at text.Span) {
 		replaced := slices.ContainsFunc(splices, func(splice Splice) bool { return splice.At.Len() > 0 && splice.At.Overlaps(at) })
-		if wants, has := text.Brief(s.base.Slice(span)...), text.Brief(m.target.Slice(at)...); wants != has && !replaced {
+		if wants, has := text.BriefLines(s.base.Slice(span)), text.BriefLines(m.target.Slice(at)); text.Brief(wants) != text.Brief(has) && !replaced {
 			line := max(at.Start, s.extent.Start)
 			notes = append(notes, note.Note{Kind: note.Context, Line: line, Text: "context differs; the target's stays", Wants: wants, Has: has})
 		}

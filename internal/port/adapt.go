@@ -51,7 +51,7 @@ func (p *porter) rewrite(d *draft) bool {
 		owner := d.ownerNear(hit.Line)
 		n := Note{
 			Kind: note.Rewrite, Rule: hit.Rule, Line: hit.Line + 1, Text: hit.Why,
-			Wants: text.Brief(hit.Before), Has: text.Brief(hit.After), Required: hit.Required, Look: hit.Look,
+			Wants: text.BriefLines(text.Lines(hit.Before)), Has: text.BriefLines(text.Lines(hit.After)), Required: hit.Required, Look: hit.Look,
 		}
 		if hit.DroppedComment != "" {
 			n.Text += "; dropped the comment " + text.Brief(hit.DroppedComment)

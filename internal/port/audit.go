@@ -117,7 +117,7 @@ func (p *porter) warn() {
 			looks = append(jtreg.Check(p.program(), file), repair.Suggestions(repair.Job{File: file, Precedents: precedent.Sets{d.precedents}})...)
 		}
 		for _, hit := range p.Rules.Warnings(p.input(d)) {
-			looks = append(looks, Note{Kind: note.Rule, Rule: hit.Rule, Line: hit.Line, Text: hit.Why, Wants: text.Brief(hit.Before), Look: true})
+			looks = append(looks, Note{Kind: note.Rule, Rule: hit.Rule, Line: hit.Line, Text: hit.Why, Wants: text.BriefLines(text.Lines(hit.Before)), Look: true})
 		}
 		for _, n := range looks {
 			d.look(audit.Finding{Note: n})

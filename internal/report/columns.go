@@ -45,7 +45,9 @@ func (t *Terminal) sideBySide(columns ...[]cell) {
 	if len(columns) != 2 || margin+width(columns[0])+gutter+width(columns[1]) > t.width {
 		for _, column := range columns {
 			for i, each := range column {
-				t.cells(append(space(margin+margin*min(i, 1)), each...))
+				if each != nil { // which only keeps two columns level
+					t.cells(append(space(margin+margin*min(i, 1)), each...))
+				}
 			}
 		}
 		return

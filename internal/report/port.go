@@ -3,6 +3,8 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,42 +17,54 @@ import (
 type Port struct {
 	Plan     *port.Plan
 	Patches  []*patch.Patch
-	Detected bool // the target was not named
-	Written  bool // the tree holds the changes
-	Verbose  bool // also list what needs no attention
+	Detected bool   // the target was not named
+	Written  bool   // the tree holds the changes
+	Verbose  bool   // also list what needs no attention
+	Dir      string // of the tree, from which paths are given; "" for its root
 }
 
-// Port prints what a person must know of a port, rejects last, and a summary.
+// Port prints what needs a person, the rejects before the looks; then what else
+// is worth knowing; and a summary.
 func (t *Terminal) Port(p Port) {
 	for _, fix := range p.Patches {
 		if fix.Subject != "" {
 			t.Line("%s", styled{bold, fix.Subject})
 		}
 	}
-	target := targetName(p.Plan)
-	for _, group := range [][]port.Result{routine(p), rejects(p.Plan)} {
-		for i := 0; i < len(group); {
-			n := 1 + sameFate(group[i], group[i+1:])
-			t.result(group[i], n, target, p.Verbose)
-			i += n
+	w := portWriter{t, p, p.worthShowing(), map[string]string{}}
+	var rejects, looks, rest []port.Result
+	for _, r := range p.Plan.Results {
+		switch {
+		case r.Outcome == port.Rejected:
+			rejects = append(rejects, r)
+		case len(r.Warnings) > 0:
+			looks = append(looks, r)
+		case p.Verbose || r.Outcome == port.AlreadyApplied || r.Outcome == port.Dropped || r.Outcome == port.Adapted && (len(r.Notes) == 0 || len(w.notesOf(r)) > 0):
+			rest = append(rest, r)
 		}
 	}
+	for group := slices.Concat(rejects, looks, rest); len(group) > 0; {
+		n := 1 + sameFate(group[0], group[1:])
+		w.result(group[0], n)
+		group = group[n:]
+	}
+	t.driftCount(p, w.isShown)
 	t.ruleCounts(p.Plan)
 	t.summary(p)
 }
 
 func targetName(plan *port.Plan) string { return cmp.Or(plan.Target, "target") }
 
-// routine returns the results worth a line that are not rejects.
-func routine(p Port) []port.Result {
-	return slices.DeleteFunc(slices.Clone(p.Plan.Results), func(r port.Result) bool {
-		quiet := len(r.Warnings) == 0 && (r.Outcome == port.Applied || r.Outcome == port.Adapted && r.OnlyYears())
-		return r.Outcome == port.Rejected || quiet && !p.Verbose
-	})
+// A portWriter prints the results of one port.
+type portWriter struct {
+	*Terminal
+	port    Port
+	isShown func(port.Result, port.Note) bool
+	shownAt map[string]string // where each conflict was first printed
 }
 
-func rejects(plan *port.Plan) []port.Result {
-	return slices.DeleteFunc(slices.Clone(plan.Results), func(r port.Result) bool { return r.Outcome != port.Rejected })
+func (w portWriter) notesOf(r port.Result) []port.Note {
+	return slices.DeleteFunc(slices.Clone(r.Notes), func(n port.Note) bool { return !w.isShown(r, n) })
 }
 
 // sameFate counts the results that follow first and only repeat it, as all the
@@ -75,40 +89,78 @@ var outcomeStyles = map[port.Outcome]styled{
 	port.Rejected:       {red, "rejected"},
 }
 
+// entry prints a line in the form that editors jump to.
+func (t *Terminal) entry(dir, path string, line int, label styled, what string) {
+	if nearer, err := filepath.Rel(cmp.Or(dir, "."), path); err == nil {
+		path = filepath.ToSlash(nearer)
+	}
+	label.text = strings.TrimSpace(label.text)
+	t.Line("%s: %s: %s", styled{bold, location(path, line)}, label, what)
+}
+
+// hunkLabel puts the number of a result's hunk, and of the n-1 after it, before some words.
+func hunkLabel(r port.Result, n int, what string) string {
+	if n > 1 {
+		return fmt.Sprintf("hunks %d-%d of %d: %s", r.Hunk, r.Hunk+n-1, r.Hunks, what)
+	} else if r.Hunk > 0 {
+		return fmt.Sprintf("hunk %d of %d: %s", r.Hunk, r.Hunks, what)
+	}
+	return what
+}
+
+// placeOf returns a result's line, or 0 if it has no place.
+func placeOf(r port.Result) int {
+	if r.Conflict != nil && r.Conflict.Placeless {
+		return 0
+	}
+	return r.Line
+}
+
 // result prints n results of one fate, with the details of the first.
-func (t *Terminal) result(r port.Result, n int, target string, verbose bool) {
-	what := r.Reason
+func (w portWriter) result(r port.Result, n int) {
+	target, notes, what, line := targetName(w.port.Plan), w.notesOf(r), r.Reason, placeOf(r)
 	switch {
 	case r.Outcome == port.AlreadyApplied:
 		what = "already applied: " + what
 	case r.Outcome == port.Dropped:
 		what += " (rule " + r.Rule + ")"
-	case slices.ContainsFunc(r.Warnings, func(n port.Note) bool { return n.Text == what }):
-		what = "" // the warning says it
+	case r.Outcome == port.Adapted && len(notes) > 0:
+		what, line = describe(notes[0]), cmp.Or(notes[0].Line, line)
 	}
-	if n > 1 {
-		what = fmt.Sprintf("hunks %d-%d of %d: %s", r.Hunk, r.Hunk+n-1, r.Hunks, what)
-	} else if r.Hunk > 0 {
-		what = strings.TrimSuffix(fmt.Sprintf("hunk %d of %d: %s", r.Hunk, r.Hunks, what), ": ")
-	}
-	line := r.Line
-	if r.Conflict != nil && r.Conflict.Placeless {
-		line = 0
-	}
-	t.Line("%s  %s  %s", outcomeStyles[r.Outcome], styled{bold, location(r.Path, line)}, what)
-	for i, n := range r.Notes {
-		if (i > 0 || n.Text != r.Reason) && (n.Kind != note.Copyright || verbose) {
-			t.Line("  %s%s", lineLabel(n.Line), describe(n))
+	outcome := func() { w.entry(w.port.Dir, r.Path, line, outcomeStyles[r.Outcome], hunkLabel(r, n, what)) }
+	if r.Outcome == port.Rejected {
+		if outcome(); r.Conflict != nil {
+			w.conflictOnce(r)
 		}
-		t.spellings(n, target)
 	}
-	for _, n := range r.Warnings {
-		t.Line("  %s %s%s", styled{yellow, "look:"}, lineLabel(n.Line), describe(n))
-		t.spellings(n, target)
+	for _, look := range r.Warnings {
+		w.entry(w.port.Dir, r.Path, cmp.Or(look.Line, placeOf(r)), styled{yellow, "look"}, hunkLabel(r, 1, describe(look)))
+		w.spellings(look, target)
 	}
-	if r.Conflict != nil && (r.Outcome == port.Rejected || len(r.Warnings) > 0 || verbose) {
-		t.sideBySide(column{"patch wants", r.Conflict.Wants, true}.cells(), column{target + " has", r.Conflict.Has, false}.cells())
+	isSaid := len(r.Warnings) > 0 && len(notes) == 0 && (r.Outcome == port.Applied || r.Outcome == port.Adapted)
+	if r.Outcome != port.Rejected && !isSaid {
+		outcome()
 	}
+	for i, n := range notes {
+		if i > 0 || n.Text != what && describe(n) != what {
+			w.Line("  %s%s", lineLabel(n.Line), describe(n))
+		}
+		w.spellings(n, target)
+	}
+	if r.Conflict != nil && r.Outcome != port.Rejected && (len(r.Warnings) > 0 || w.port.Verbose) {
+		w.conflictOnce(r)
+	}
+}
+
+// conflictOnce prints a result's conflict, unless a copy of its file had it too.
+func (w portWriter) conflictOnce(r port.Result) {
+	key := fmt.Sprintf("%q %q", r.Conflict.Wants, r.Conflict.Has)
+	if first, isShown := w.shownAt[key]; isShown {
+		w.Line("  %s", styled{faint, "the same lines as at " + first})
+		return
+	}
+	w.shownAt[key] = location(path.Base(r.Path), placeOf(r))
+	w.conflict(r.Conflict.Wants, r.Conflict.Has, targetName(w.port.Plan), w.port.Verbose)
 }
 
 func location(path string, line int) string {
@@ -139,14 +191,23 @@ func (t *Terminal) spellings(n port.Note, target string) {
 	case n.Wants == "" && n.Has == "":
 		return
 	case n.Kind.IsVerdict() || (n.Kind == note.Link || n.Kind == note.Brought) && n.Wants == "":
-		t.Line("    %s", clip(n.Wants+n.Has))
+		for line := range strings.SplitSeq(n.Wants+n.Has, "\n") {
+			t.Line("    %s", clip(line))
+		}
 		return
 	case n.Kind == note.Rewrite || n.Kind == note.Link:
 		labels = [2]string{"patch has", "written as"}
 	}
 	width := max(len(labels[0]), len(labels[1]))
 	for i, code := range []string{n.Wants, n.Has} {
-		t.Line("    %s  %s", styled{faint, fmt.Sprintf("%-*s", width, labels[i])}, clip(cmp.Or(code, "(nothing)")))
+		lines := strings.Split(cmp.Or(code, "(nothing)"), "\n")
+		if more := len(lines) - runShown; more > 1 {
+			lines = append(lines[:runShown], "("+count(more, "more line")+")")
+		}
+		for _, line := range lines {
+			t.Line("    %s  %s", styled{faint, fmt.Sprintf("%-*s", width, labels[i])}, clip(line))
+			labels[i] = ""
+		}
 	}
 }
 
@@ -164,15 +225,23 @@ func fixesOf(series []*patch.Patch) []fix {
 	return fixes
 }
 
+// isPresent reports whether the target had the whole fix already, but for what
+// rules drop.
+func (p Port) isPresent() bool {
+	there := p.Plan.Count(port.AlreadyApplied)
+	return there > 0 && there+p.Plan.Count(port.Dropped) == len(p.Plan.Results)
+}
+
 // Value returns the port as --json prints it.
 func (p Port) Value() any {
 	value := struct {
 		Status  port.Status `json:"status"`
 		Written bool        `json:"written"`
+		Present bool        `json:"already_applied"`
 		Fixes   []fix       `json:"fixes"`
 		Changed []string    `json:"changed"`
 		*port.Plan
-	}{p.Plan.Status(), p.Written, fixesOf(p.Patches), []string{}, p.Plan}
+	}{p.Plan.Status(), p.Written, p.isPresent(), fixesOf(p.Patches), []string{}, p.Plan}
 	for _, change := range p.Plan.Changes {
 		value.Changed = append(value.Changed, change.Path)
 	}

@@ -65,6 +65,9 @@ func (t *Terminal) summary(p Port) {
 	} else if looks > 0 {
 		verdict = styled{yellow, "Ported, with " + count(looks, "place") + " to look at"}
 	}
+	if p.isPresent() && p.Plan.Status() == port.Clean {
+		verdict.text = "Already there"
+	}
 	t.Line("%s: %s; %s.", verdict, cmp.Or(strings.Join(parts, ", "), "no hunks"), files)
 }
 

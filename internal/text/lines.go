@@ -100,6 +100,18 @@ func Brief(lines ...string) string {
 	return strings.Join(strings.Fields(strings.Join(lines, " ")), " ")
 }
 
+// BriefLines is Brief for each line that is not blank. They stay apart, as
+// joined they could read as code that nobody wrote.
+func BriefLines(lines []string) string {
+	var brief []string
+	for _, line := range lines {
+		if !IsBlank(line) {
+			brief = append(brief, Brief(line))
+		}
+	}
+	return strings.Join(brief, "\n")
+}
+
 // IsWordByte reports whether c can be part of a name or a number.
 func IsWordByte(c byte) bool {
 	return c == '_' || c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'

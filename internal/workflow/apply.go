@@ -26,6 +26,7 @@ type ApplyOptions struct {
 type Port struct {
 	Plan      *port.Plan
 	Patches   []*patch.Patch
+	Root      string // of the tree, if the plan is about its files on disk
 	Detected  bool   // the target was not named
 	Written   bool   // the tree holds the plan's changes
 	Diff      []byte // the changes, if ApplyOptions.Output asked for them
@@ -62,6 +63,7 @@ func (t *target) apply(fix string, series []*patch.Patch, options ApplyOptions) 
 	done := &Port{Patches: series, Detected: t.detected}
 	writes := !options.DryRun && !options.Output && t.Onto == ""
 	if t.Onto == "" {
+		done.Root = t.workspace.Root
 		if done.Recovered, err = recoverTree(t.workspace, writes); err != nil {
 			return nil, err
 		}

@@ -23,7 +23,7 @@ func Status(dir string) (*Port, error) {
 		return &Port{Recovered: recovered}, err
 	}
 	rec.Plan.Changes, err = view.Changes(rec)
-	return &Port{Plan: &rec.Plan, Patches: rec.Patches, Written: len(rec.Plan.Changes) > 0, Recovered: recovered}, err
+	return &Port{Root: workspace.Root, Plan: &rec.Plan, Patches: rec.Patches, Written: len(rec.Plan.Changes) > 0, Recovered: recovered}, err
 }
 
 // ErrInterrupted means that a tree is partly written, and that the command may
