@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"backport/internal/history"
 	"backport/internal/workflow"
 )
 
@@ -27,6 +28,10 @@ func addHistoryFlags(cmd *cobra.Command, options *workflow.HistoryOptions, what 
 		return err
 	})
 	flags.UintVar(&options.Limit, "limit", 0, "take only the newest `N` "+what+"; 0 takes all")
+}
+
+func addDecisionsFlag(cmd *cobra.Command, files *[]string) {
+	cmd.Flags().StringArrayVar(files, "decisions", nil, "heed the decisions in `FILE`, besides those in "+history.DecisionsFile+" (repeatable)")
 }
 
 func parseDate(date string) (time.Time, error) {

@@ -12,37 +12,61 @@ import (
 // A Branch says whether it has a commit's change. It reads its whole history
 // only if its recent commits cannot settle that. It is safe for concurrent use.
 type Branch struct {
-	Repo     *git.Repo
-	Head     string // empty for a branch with no history
-	CacheDir string // for whole histories, which are slow to read; may be empty
+	Repo      *git.Repo
+	Head      string // empty for a branch with no history
+	CacheDir  string // for whole histories, which are slow to read; may be empty
+	Decisions Decisions
 
 	lock    sync.Mutex
-	commits []Commit
+	index   *Index
 	isWhole bool
 }
 
 // recentCommits is how many of a branch's commits are read at first.
 const recentCommits = 1500
 
-// Has reports whether the branch has c or a counterpart, as Index.Find sees it.
+// Has reports whether the branch has c or a counterpart, as Index.Find sees it,
+// and has not reverted that; or whether its team says that it has.
 func (b *Branch) Has(ctx context.Context, c Commit) (has bool, err error) {
-	if b.Head == "" {
-		return false, nil
+	if b.Decisions.Of(c).As != "" {
+		return true, nil
 	}
+	index, err := b.read(ctx, func() bool { return len(b.index.Find(c).Commits) > 0 || b.reachesBack(c) })
+	if err != nil {
+		return false, err
+	}
+	match := index.Find(c)
+	_, isReverted := index.Reverting(c, match)
+	return len(match.Commits) > 0 && !isReverted, nil
+}
+
+// Index returns all of the branch's commits, with no parent before its child.
+func (b *Branch) Index(ctx context.Context) (*Index, error) {
+	return b.read(ctx, func() bool { return false })
+}
+
+// read returns the recent commits if they suffice, and otherwise all.
+func (b *Branch) read(ctx context.Context, suffice func() bool) (*Index, error) {
 	b.lock.Lock()
 	defer b.lock.Unlock()
-	if b.commits == nil {
-		if b.commits, err = list(ctx, b.Repo, []string{fmt.Sprint("--max-count=", recentCommits)}, b.Head); err != nil {
-			return false, err
+	if b.Head == "" {
+		return NewIndex(nil), nil
+	}
+	if b.index == nil {
+		recent, err := list(ctx, b.Repo, []string{fmt.Sprint("--max-count=", recentCommits)}, b.Head)
+		if err != nil {
+			return nil, err
 		}
-		b.isWhole = len(b.commits) < recentCommits
+		b.index = NewIndex(recent)
 	}
-	if has = b.holds(c); has || b.isWhole || b.reachesBack(c) {
-		return has, nil
+	if !b.isWhole && (len(b.index.commits) < recentCommits || !suffice()) {
+		all, err := b.whole(ctx, b.index.commits)
+		if err != nil {
+			return nil, err
+		}
+		b.index, b.isWhole = NewIndex(all), true
 	}
-	b.commits, err = b.whole(ctx, b.commits)
-	b.isWhole = err == nil
-	return b.holds(c), err
+	return b.index, nil
 }
 
 // reachesBack reports whether the unread commits are too old to matter. A
@@ -50,23 +74,5 @@ func (b *Branch) Has(ctx context.Context, c Commit) (has bool, err error) {
 // anyhow, so that takes a long run of much older ones.
 func (b *Branch) reachesBack(c Commit) bool {
 	const run, yearsOlder = 300, 1
-	return !slices.ContainsFunc(b.commits[recentCommits-run:], func(own Commit) bool { return own.Time.After(c.Authored.AddDate(-yearsOlder, 0, 0)) })
-}
-
-// holds indexes only the commits that could match, which is far cheaper than all.
-func (b *Branch) holds(c Commit) bool {
-	signs := []string{short(c.Hash)}
-	for _, origin := range origins(c.Body) {
-		signs = append(signs, short(origin))
-	}
-	for _, id := range BugIDs(c.Message()) {
-		signs = append(signs, bugNumber(id))
-	}
-	var likely []Commit
-	for _, own := range b.commits {
-		if own.Subject == c.Subject || slices.Contains(signs, short(own.Hash)) || hasAny(own.Subject, signs...) || hasAny(own.Body, signs...) {
-			likely = append(likely, own)
-		}
-	}
-	return len(NewIndex(likely).Find(c).Commits) > 0
+	return !slices.ContainsFunc(b.index.commits[recentCommits-run:], func(own Commit) bool { return own.Time.After(c.Authored.AddDate(-yearsOlder, 0, 0)) })
 }

@@ -14,9 +14,9 @@ import (
 // What the cache keeps. A history is stored as of a commit some way back, which
 // the user's next branch will have too.
 const (
-	cachedHistories = 4
+	cachedHistories = 8
 	cacheDistance   = "~50"
-	cacheEnding     = ".v1"
+	cacheEnding     = ".v2"
 )
 
 // whole returns all of the branch's commits, given the recent ones. A commit's
@@ -35,17 +35,17 @@ func (b *Branch) whole(ctx context.Context, recent []Commit) ([]Commit, error) {
 	}
 	if old == nil {
 		var err error
-		if base, err = b.Repo.Resolve(b.Head + cacheDistance); err != nil || !isRecent(base) || b.CacheDir == "" {
-			return list(ctx, b.Repo, nil, b.Head)
+		if base, err = b.Repo.Resolve(b.Head + cacheDistance); err != nil || !isRecent(base) || len(recent) < recentCommits || b.CacheDir == "" {
+			return Log(ctx, b.Repo, b.Head)
 		}
-		if old, err = list(ctx, b.Repo, nil, base); err != nil {
+		if old, err = Log(ctx, b.Repo, base); err != nil {
 			return nil, err
 		}
 		if shallow, _ := b.Repo.Run(ctx, "rev-parse", "--is-shallow-repository"); shallow == "false\n" {
 			_ = b.store(base, old, entries) // without a cache it is only slower
 		}
 	}
-	newer, err := list(ctx, b.Repo, nil, b.Head, "^"+base)
+	newer, err := Log(ctx, b.Repo, b.Head, "^"+base)
 	return append(newer, old...), err
 }
 

@@ -2,6 +2,7 @@ package history
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
@@ -68,6 +69,22 @@ func changedLines(file *patch.File) (lines []string) {
 		}
 	}
 	return lines
+}
+
+// Fingerprint returns a value that two patches share if they add and remove the
+// same lines in the same files, or "" for one that changes no line.
+func Fingerprint(p *patch.Patch) string {
+	changes := allChanges(p)
+	if changes == nil {
+		return ""
+	}
+	for _, file := range p.Files {
+		if file.Binary != nil {
+			changes = append(changes, file.Path(), file.NewID)
+		}
+	}
+	sum := sha256.Sum256([]byte(strings.Join(changes, "\x00")))
+	return string(sum[:])
 }
 
 // allChanges returns the net number of each line that a patch adds to each

@@ -75,6 +75,12 @@ func Log(ctx context.Context, repo *git.Repo, revs ...string) ([]Commit, error) 
 	return list(ctx, repo, []string{"--date-order"}, revs...)
 }
 
+// IsAncestor reports whether rev is known to be the commit hash, or to descend from it.
+func IsAncestor(ctx context.Context, repo *git.Repo, hash, rev string) bool {
+	_, err := repo.Run(ctx, "merge-base", "--is-ancestor", "--end-of-options", hash, rev)
+	return err == nil
+}
+
 // grep returns the commits up to rev, merges aside, whose message holds one of
 // the strings.
 func grep(ctx context.Context, repo *git.Repo, rev string, strs ...string) ([]Commit, error) {

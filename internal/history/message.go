@@ -65,7 +65,7 @@ func origins(body string) []string {
 				continue
 			}
 			hash, ok := strings.CutSuffix(line[len(form.before):], form.after)
-			if hash = strings.ToLower(strings.TrimSpace(hash)); ok && len(hash) >= shortLength && consistsOf(hash, digits+"abcdef") {
+			if hash = strings.ToLower(strings.TrimSpace(hash)); ok && len(hash) >= shortLength && IsHash(hash) {
 				hashes = append(hashes, hash)
 			}
 		}

@@ -48,6 +48,11 @@ type Tracer struct {
 	Fixes    []Commit // those that are being ported, and so are no answer
 
 	blames sync.Map // as one upstream file may stand for several of the target's
+	line   struct {
+		sync.Once
+		index *Index
+		err   error
+	}
 }
 
 // A Role is what a commit did that a fix relies on.

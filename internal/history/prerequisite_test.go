@@ -71,7 +71,7 @@ func TestSequelsByHash(t *testing.T) {
 	repo.Commit("Undo that\n\nThis reverts commit "+hash+".", "a", "4")
 	upstream := repo.Open()
 	fix, _ := Read(upstream, hash)
-	got, err := (&Tracer{Upstream: upstream, Target: &Branch{}, Fixes: []Commit{fix}}).Sequels(t.Context())
+	got, err := (&Tracer{Upstream: upstream, Target: &Branch{}, Fixes: []Commit{fix}}).Sequels(t.Context(), fix)
 	if err != nil || len(got) != 2 || got[0].Relation != Repairs || got[1].Relation != BacksOut {
 		t.Errorf("got %+v, %v", got, err)
 	}

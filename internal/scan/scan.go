@@ -3,10 +3,8 @@
 package scan
 
 import (
-	"strings"
 	"time"
 
-	"backport/internal/history"
 	"backport/internal/port"
 	"backport/internal/tree"
 	"backport/patch"
@@ -21,9 +19,14 @@ const (
 	NeedsLook    = Status(port.NeedsLook)
 	HasReject    = Status(port.HasReject)
 	AlreadyThere = Status("already-there") // by its content, though no commit is paired with it
-	Unrelated    = Status("unrelated")     // it touches nothing that the target has
+	BackedOut    = Status("backed-out")    // upstream took it back
 	NotTried     = Status("not-tried")
+	Unrelated    = Status("unrelated") // it touches nothing that the target has
+	Never        = Status("never")     // the team has ruled it out
 )
+
+// Statuses lists them all.
+var Statuses = []Status{Clean, NeedsLook, HasReject, AlreadyThere, BackedOut, NotTried, Unrelated, Never}
 
 // A Result is a scan's findings.
 type Result struct {
@@ -38,43 +41,29 @@ type Fix struct {
 	Date    time.Time `json:"date"`
 	Subject string    `json:"subject"`
 	Status  Status    `json:"status"`
+	Kind    Kind      `json:"kind,omitempty"`
 	Files   int       `json:"files"`
 	Rejects int       `json:"rejects"`
 	Looks   int       `json:"looks"`
-	Reason  string    `json:"reason,omitempty"`  // why it was not tried
+	Reason  string    `json:"reason,omitempty"`  // why it was not tried, or is ruled out
 	Related string    `json:"related,omitempty"` // a commit of the target for the same bug, under another subject
+
+	Repairs     []Link `json:"repairs,omitempty"`      // upstream's commits that the target has taken
+	BackedOutBy Link   `json:"backed_out_by,omitzero"` // upstream's commit
+	RevertedBy  Link   `json:"reverted_by,omitzero"`   // the target's commit
+	SameAs      string `json:"same_as,omitempty"`      // another upstream commit of the same change
+
+	// Twins are upstream commits of the same title and author that the target
+	// has. Their content tells whether they are the same change.
+	Twins []string `json:"-"`
+	// Change is the same for two fixes of one title and one content.
+	Change string `json:"-"`
 }
 
-// Missing returns the wanted upstream commits, merges aside, that have no
-// counterpart in the target.
-// When in doubt it lists a commit: its content still shows if it is there.
-func Missing(upstream, target []history.Commit, wanted func(history.Commit) bool) (missing []Fix) {
-	backports, fixes := history.NewIndex(target), history.NewIndex(upstream)
-	for _, c := range upstream {
-		if c.IsMerge() || !wanted(c) {
-			continue
-		}
-		match := backports.Find(c)
-		if len(match.Commits) > 0 && !isDoubtful(c, match, fixes) {
-			continue
-		}
-		fix := Fix{Commit: strings.Clone(c.Hash), Date: c.Time, Subject: strings.Clone(c.Subject)} // so that the logs can go
-		if match.Evidence == history.BugIDAlone {
-			fix.Related = strings.Clone(match.Commits[0].Hash)
-		}
-		missing = append(missing, fix)
-	}
-	return missing
-}
-
-// isDoubtful reports whether a match may be another change: a follow-up for
-// the same bug, or the backport of another fix with the same subject.
-func isDoubtful(c history.Commit, match history.Match, fixes *history.Index) bool {
-	if match.Evidence == history.Subject {
-		originals := fixes.Find(match.Commits[0]).Commits
-		return len(originals) == 0 || originals[0].Hash != c.Hash
-	}
-	return match.Evidence == history.BugIDAlone
+// A Link names another commit.
+type Link struct {
+	Commit  string `json:"commit"`
+	Subject string `json:"subject"`
 }
 
 // Judge sums up the plan for a fix in the target.

@@ -8,9 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"backport/internal/history"
 	"backport/internal/parallel"
 	"backport/internal/replay"
@@ -96,10 +93,11 @@ func (t *target) listedCases(name string) ([]replay.Case, error) {
 	if err != nil {
 		return nil, err
 	}
-	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+	content, err := decodeSettings(name, data)
+	if err != nil {
+		return nil, err
 	}
-	cases, err := replay.ParseCases(name, string(data))
+	cases, err := replay.ParseCases(name, content)
 	for i, c := range cases {
 		fix, fixErr := t.upstream.Resolve(c.Fix)
 		backport, backportErr := history.Read(t.repo, c.Backport)

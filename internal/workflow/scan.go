@@ -1,7 +1,6 @@
 package workflow
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -26,6 +25,10 @@ type ScanOptions struct {
 	Range string   // of upstream's commits; "" for all up to UpstreamRev
 	Paths []string // upstream's files, directories or globs, of which a fix must touch one
 	Grep  string   // a regular expression that its message must match, in any letter case
+
+	Kinds     []scan.Kind   // nil takes all
+	Statuses  []scan.Status // likewise
+	Decisions []string      // files besides the tree's own
 }
 
 // Scan ports each upstream fix that the target's history lacks, without
@@ -44,27 +47,65 @@ func Scan(ctx context.Context, options ScanOptions) (*scan.Result, error) {
 		return nil, err
 	}
 	defer t.close()
-	upstream, own, err := t.logs(ctx, options.Progress, cmp.Or(options.Range, options.UpstreamRev))
+	missing, err := t.missingFixes(ctx, options, func(c history.Commit) bool {
+		return options.admits(c.Time) && (options.Grep == "" || grep.MatchString(c.Message()))
+	})
+	if err == nil && (globs != nil || options.Kinds != nil) {
+		missing, err = t.touching(ctx, options, missing, globs)
+	}
 	if err != nil {
 		return nil, err
 	}
-	missing := scan.Missing(upstream, own, func(c history.Commit) bool {
-		return options.admits(c.Time) && (options.Grep == "" || grep.MatchString(c.Message()))
-	})
-	if len(globs) > 0 {
-		if missing, err = t.touching(ctx, options.Progress, missing, globs); err != nil {
-			return nil, err
-		}
-	}
 	result := &scan.Result{Target: t.rules.Target}
 	result.Fixes, err = parallel.Map(ctx, options.Progress, "Porting", newest(missing, options.Limit), func(fix scan.Fix) (scan.Fix, error) {
-		if err := t.try(&fix); err != nil {
+		if err := t.try(ctx, &fix); err != nil && fix.Status == "" {
 			fix.Status, fix.Reason = scan.NotTried, err.Error()
 		}
 		return fix, nil
 	})
+	scan.MarkCopies(result.Fixes)
+	if options.Statuses != nil {
+		result.Fixes = slices.DeleteFunc(result.Fixes, func(fix scan.Fix) bool { return !slices.Contains(options.Statuses, fix.Status) })
+	}
 	result.Complete = err == nil
 	return result, err
+}
+
+// missingFixes returns the wanted commits of the range that the target's history lacks.
+func (t *target) missingFixes(ctx context.Context, options ScanOptions, wanted func(history.Commit) bool) (missing []scan.Fix, err error) {
+	decisions, err := t.decisions(options.Decisions)
+	if err != nil {
+		return nil, err
+	}
+	// What a commit repairs, and what backs it out, may lie outside the range.
+	whole, selected := options.UpstreamRev, []history.Commit(nil)
+	if options.Range != "" {
+		if selected, err = history.Log(ctx, t.upstream, options.Range); err != nil || len(selected) == 0 {
+			return nil, err
+		}
+		if !history.IsAncestor(ctx, t.upstream, selected[0].Hash, whole) {
+			whole = selected[0].Hash
+		}
+	}
+	upstream, own, err := t.logs(ctx, options.Progress, whole)
+	if err != nil {
+		return nil, err
+	} else if selected == nil {
+		selected = upstream
+	}
+	branches := scan.Branches{Upstream: history.NewIndex(upstream), Target: history.NewIndex(own), Decisions: decisions}
+	isCut := options.Limit > 0 && options.Paths == nil && options.Kinds == nil
+	for _, c := range selected {
+		if isCut && uint(len(missing)) == options.Limit {
+			break
+		} else if !wanted(c) {
+			continue
+		}
+		if fix, isMissing := branches.Missing(c); isMissing {
+			missing = append(missing, fix)
+		}
+	}
+	return missing, nil
 }
 
 // pathGlobs returns globs for the paths and for all that is below them.
@@ -82,20 +123,34 @@ func pathGlobs(paths []string) (globs []string, err error) {
 	return globs, nil
 }
 
-// touching returns the fixes that change a path which a glob matches.
-func (t *target) touching(ctx context.Context, progress parallel.Progress, fixes []scan.Fix, globs []string) ([]scan.Fix, error) {
-	fixes, err := parallel.Map(ctx, progress, "Filtering by path", fixes, func(fix scan.Fix) (scan.Fix, error) {
-		paths, err := source.Touched(t.upstream, fix.Commit)
-		matches := func(name string) bool {
-			return slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, name) })
+// touching returns the fixes that are of a wanted kind, and change a path which a glob matches.
+func (t *target) touching(ctx context.Context, options ScanOptions, fixes []scan.Fix, globs []string) ([]scan.Fix, error) {
+	matches := func(name string) bool {
+		return globs == nil || slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, name) })
+	}
+	var kept []scan.Fix
+	for batch := range slices.Chunk(fixes, max(int(options.Limit), filterBatch)) {
+		if options.Limit > 0 && uint(len(kept)) >= options.Limit {
+			break
 		}
-		if err == nil && !slices.ContainsFunc(paths, matches) { // one that cannot be read stays, to be reported
-			fix = scan.Fix{}
+		batch, err := parallel.Map(ctx, options.Progress, "Filtering by files", batch, func(fix scan.Fix) (scan.Fix, error) {
+			paths, err := source.Touched(t.upstream, fix.Commit)
+			isWanted := slices.ContainsFunc(paths, matches) && (options.Kinds == nil || slices.Contains(options.Kinds, scan.KindOf(paths, t.rules.IsTest)))
+			if err == nil && !isWanted { // one that cannot be read stays, to be reported
+				fix = scan.Fix{}
+			}
+			return fix, nil
+		})
+		if err != nil {
+			return nil, err
 		}
-		return fix, nil
-	})
-	return slices.DeleteFunc(fixes, func(fix scan.Fix) bool { return fix.Commit == "" }), err
+		kept = append(kept, slices.DeleteFunc(batch, func(fix scan.Fix) bool { return fix.Commit == "" })...)
+	}
+	return kept, nil
 }
+
+// filterBatch is how many fixes are filtered before looking whether there are enough.
+const filterBatch = 2000
 
 // The size past which a commit is not tried. It bounds a scan's memory.
 const (
@@ -104,17 +159,26 @@ const (
 )
 
 // try ports one fix and notes how that went.
-func (t *target) try(fix *scan.Fix) error {
+func (t *target) try(ctx context.Context, fix *scan.Fix) error {
 	paths, err := source.Touched(t.upstream, fix.Commit)
 	if err != nil {
 		return err
 	}
-	if fix.Files = len(paths); fix.Files > maxScanFiles {
+	if fix.Files, fix.Kind = len(paths), scan.KindOf(paths, t.rules.IsTest); fix.Status != "" {
+		return nil
+	} else if fix.Files > maxScanFiles {
 		return fmt.Errorf("it changes %d files, and a scan tries up to %d", fix.Files, maxScanFiles)
 	}
 	change, err := source.CommitWithin(t.upstream, fix.Commit, maxScanBytes)
 	if err != nil {
 		return err
+	}
+	if content := history.Fingerprint(change); content != "" {
+		fix.Change = content + history.CommitOf(change).Title()
+		if fix.SameAs = t.takenTwin(ctx, fix, content); fix.SameAs != "" {
+			fix.Status = scan.AlreadyThere
+			return nil
+		}
 	}
 	request, err := t.request([]*patch.Patch{change})
 	if err != nil {
@@ -126,4 +190,16 @@ func (t *target) try(fix *scan.Fix) error {
 		return err
 	}
 	return fix.Judge(made, t.tree)
+}
+
+// takenTwin returns the twin that has a fix's content, or "". One that the fix
+// descends from does not count: its change must have been undone in between.
+func (t *target) takenTwin(ctx context.Context, fix *scan.Fix, content string) string {
+	for _, twin := range fix.Twins {
+		change, err := source.CommitWithin(t.upstream, twin, maxScanBytes)
+		if err == nil && history.Fingerprint(change) == content && !history.IsAncestor(ctx, t.upstream, twin, fix.Commit) {
+			return twin
+		}
+	}
+	return ""
 }

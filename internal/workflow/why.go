@@ -100,7 +100,15 @@ func (t *target) why(ctx context.Context, done *Port, before tree.Tree, head str
 		})
 		rest = rest[n:]
 	}
-	group.Go(func() (err error) { answer.Sequels, err = tracer.Sequels(ctx); return err })
+	group.Go(func() error {
+		for _, fix := range answer.Origins {
+			sequels, err := tracer.Sequels(ctx, fix)
+			if answer.Sequels = append(answer.Sequels, sequels...); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
