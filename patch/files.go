@@ -10,17 +10,32 @@ const mergeAdvice = "use the diff against one parent, as from git show -m --firs
 
 var normalCommand = text.Pattern(`^\d+(,\d+)?[acd]\d+(,\d+)?$`)
 
+// A body is what the diff of one commit holds.
+type body struct {
+	files  []*File
+	frame  *Frame
+	doubts []string
+	short  []string // the doubt of a last hunk that lacks context, which a diffstat can dispel
+}
+
 // A parser reads file entries from an input.
 type parser struct {
 	input
-	at   int  // the next line to read
-	crlf bool // the current entry gained a CR on each line when it was saved
+	body
+	entries []*entry
+	at      int  // the next line to read
+	crlf    bool // the current entry gained a CR on each line when it was saved
 }
 
 // startsFile reports whether line i opens a file's entry, usable or not.
 func (in input) startsFile(i int) bool {
-	return in.has(i, "diff --git ", "diff --cc ", "diff --combined ") || in.startsNames(i) ||
-		in.has(i, "diff ") && (in.startsNames(i+1) || in.isBinaryNote(i+1))
+	return in.startsDiff(i) || in.startsIndex(i) || in.startsProperties(i)
+}
+
+// startsDiff reports whether line i opens what diff or git prints for a file.
+func (in input) startsDiff(i int) bool {
+	return in.has(i, "diff --git ", "diff --cc ", "diff --combined ") || in.startsNames(i) || in.startsContextNames(i) ||
+		in.has(i, "diff ") && (in.startsNames(i+1) || in.startsContextNames(i+1) || in.isBinaryNote(i+1))
 }
 
 // startsNames reports whether lines i and i+1 are a "---" and a "+++" line.
@@ -32,37 +47,58 @@ func (in input) startsHunk(i int) bool { return in.has(i, "@@ -") }
 func (in input) isHunkLike(i int) bool { return in.isFilled(i) && in.has(i, " ", "+", "-", `\`) }
 
 // isSignature reports whether line i opens a mail's signature, rather than
-// removing a line.
+// removing a line. The signature itself may have been deleted.
 func (in input) isSignature(i int) bool {
-	line := in.line(i)
-	return (line == "-- " || line == "--") && in.isFilled(i+1) && !in.isHunkLike(i+1) &&
-		!in.startsFile(i+1) && !in.startsHunk(i+1)
+	if line := in.line(i); line != "-- " && line != "--" {
+		return false
+	}
+	if in.isBlank(i + 1) {
+		return in.find(i+1, input.isFilled) == len(in.lines) && in.lines[i] != "--" // which may be a cut "---"
+	}
+	return !in.isHunkLike(i+1) && !in.has(i+1, "\t") && !in.startsFile(i+1) && !in.startsHunk(i+1)
 }
+
+func (in input) isSigned() bool { return in.find(0, input.isSignature) < len(in.lines) }
 
 // readFiles reads every file entry of the input. A commit's diff is in one
 // piece, so text within it means that the first entries may be a quotation.
-func readFiles(in input, isCommit bool) ([]*File, error) {
+func readFiles(in input, isCommit bool) (body, error) {
 	p := parser{input: in}
-	var entries []*entry
+	var frame Frame
 	for {
 		start := p.at
 		p.at = p.find(start, func(in input, i int) bool { return in.startsFile(i) || in.isBinaryNote(i) })
-		if err := p.checkGap(start, len(entries) > 0); err != nil {
-			return nil, err
+		if err := p.checkGap(start, start > 0); err != nil {
+			return body{}, err
 		}
+		prose := p.find(start, input.isFilled)
 		if p.at == len(p.lines) {
-			return resolveNames(entries), nil
+			if prose < p.at {
+				frame.Footer = strings.TrimRight(p.asSent(p.lines[start:]), "\n") + "\n\n"
+			}
+			if p.files = resolveNames(p.entries, p.strip); !p.decoded {
+				p.frame = &frame
+			}
+			return p.body, nil
 		}
-		if prose := p.find(start, input.isFilled); isCommit && len(entries) > 0 && prose < p.at &&
-			p.find(start, input.isSignature) != prose {
-			return nil, p.errorf(prose, "text between the diffs of one commit; if the message quotes a diff, indent or delete the quotation")
+		if isCommit && len(p.entries) > 0 && prose < p.at && p.find(start, input.isSignature) != prose {
+			return body{}, p.errorf(prose, "text between the diffs of one commit; if the message quotes a diff, indent or delete the quotation")
 		}
-		e, err := p.readEntry()
-		if err != nil {
-			return nil, err
+		if p.crlf = strings.HasSuffix(p.lines[p.at], "\r\n"); start == 0 {
+			frame.Header = p.asSent(p.all[p.top:min(p.offset+p.at, len(p.all))])
 		}
-		entries = append(entries, e)
+		if err := p.readEntry(); err != nil {
+			return body{}, err
+		}
 	}
+}
+
+// asSent joins lines, without the CRs that the input gained when it was saved.
+func (p *parser) asSent(lines []string) string {
+	if p.crlf {
+		return strings.ReplaceAll(text.Join(lines), "\r\n", "\n")
+	}
+	return text.Join(lines)
 }
 
 // checkGap makes sure that the lines from start to the next entry hold no change.
@@ -88,7 +124,7 @@ func (p *parser) checkGap(start int, afterEntry bool) error {
 // unusable says why line i, which is outside any entry, cannot be skipped.
 func (in input) unusable(i int) string {
 	switch line := in.line(i); {
-	case in.startsHunk(i):
+	case in.startsHunk(i), in.startsContextHunk(i):
 		return `this hunk belongs to no file: its "---" and "+++" lines are missing, or the hunk above is damaged`
 	case in.has(i, "new file mode 1", "deleted file mode 1", "old mode 1"),
 		in.has(i, "rename from ", "copy from ") && in.has(i+1, "rename to ", "copy to "):
@@ -97,14 +133,14 @@ func (in input) unusable(i int) string {
 		return "the diff has colour codes; make it with --no-color"
 	case in.has(i, "@@@ -"):
 		return "this is a merge's combined diff; " + mergeAdvice
-	case in.has(i, "*** ") && in.has(i+1, "--- "), in.has(i+1, "< ", "> ") && normalCommand().MatchString(line):
-		return "this diff is not in the unified format; make it with diff -u"
-	case in.has(i, "Only in ") && strings.Contains(line, ": "):
+	case in.has(i+1, "< ", "> ") && normalCommand().MatchString(line):
+		return "this diff has no context; make it with diff -u"
+	case in.has(i, "Only in ") && strings.Contains(line, ": ") && !IsBackup(strings.Replace(line, ": ", "/", 1)):
 		return `"Only in" names a file but leaves out its content; make the diff with diff -ruN, or delete this line`
 	case in.has(i, "Files ", "Symbolic links ") && strings.HasSuffix(line, " differ"),
 		in.has(i, "File ") && strings.Contains(line, " while file "),
 		in.has(i, "Submodule ") && strings.Contains(line, "..") && strings.HasSuffix(line, ":"),
-		in.has(i, "Cannot display: ", "Property changes on: ", "* Unmerged path "),
+		in.has(i, "Cannot display: ", "* Unmerged path "),
 		line == "GIT binary patch":
 		return "this line reports a change that the diff does not hold; make the diff with git diff --binary, or delete this line"
 	}
@@ -112,38 +148,47 @@ func (in input) unusable(i int) string {
 }
 
 // readEntry reads the file entry that starts at the current line.
-func (p *parser) readEntry() (*entry, error) {
+func (p *parser) readEntry() error {
+	if p.startsProperties(p.at) {
+		return p.readProperties()
+	}
+	e := &entry{File: File{Op: Modify, Line: p.offset + p.at + 1}}
+	if p.startsIndex(p.at) && !p.readIndex(e) {
+		return nil
+	}
 	start := p.at
-	p.crlf = strings.HasSuffix(p.lines[start], "\r\n")
-	e := &entry{File: File{Op: Modify, Line: p.offset + start + 1}}
 	var err error
 	switch {
 	case p.has(start, "diff --cc ", "diff --combined "):
-		return nil, p.errorf(start, "this is a merge's combined diff; %s", mergeAdvice)
+		return p.errorf(start, "this is a merge's combined diff; %s", mergeAdvice)
 	case strings.HasSuffix(p.line(start), " ") && strings.HasSuffix(p.line(start+1), " ") && !p.has(start+1, "rename ", "copy "):
-		return nil, p.errorf(start, "the lines have gained trailing spaces, as when copied from a terminal; save the patch to a file instead")
+		return p.errorf(start, "the lines have gained trailing spaces, as when copied from a terminal; save the patch to a file instead")
 	case p.has(start, "diff --git "):
 		err = p.readGitEntry(e)
 	default:
 		err = p.readPlainEntry(e)
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
+	e.takeIndexName()
 	for _, hunk := range e.Hunks {
 		for _, line := range hunk.Lines {
 			if e.Op == Add && line.Kind != Added || e.Op == Delete && line.Kind != Removed {
-				return nil, p.errorf(start, "the header says to %s the file, but a hunk has %q lines", e.Op, line.Kind)
+				return p.errorf(start, "the header says to %s the file, but a hunk has %q lines", e.Op, line.Kind)
 			}
 		}
 	}
 	switch last := p.at - 1; {
 	case p.has(last, "+") && text.Ending(p.lines[last]) == "" && (e.Op != Add || !BlobMatches(e.NewID, e.Content())):
-		return nil, p.errorf(last, "the patch ends within an added line and may be cut short; if the line is whole, end it with a line break")
+		return p.errorf(last, "the patch ends within an added line and may be cut short; if the line is whole, end it with a line break")
 	case e.old == "" && e.Op != Add, e.new == "" && e.Op != Delete, e.old == "" && e.new == "":
-		return nil, p.errorf(start, "cannot tell the file's name from this header")
+		return p.errorf(start, "cannot tell the file's name from this header")
 	case max(len(e.old), len(e.new)) > MaxPathLength:
-		return nil, p.errorf(start, "the file's name is longer than the limit of %d bytes", MaxPathLength)
+		return p.errorf(start, "the file's name is longer than the limit of %d bytes", MaxPathLength)
 	}
-	return e, nil
+	if e.Hunks != nil || e.Binary != nil || e.changesMode() || !p.propertiesFollow() {
+		p.entries = append(p.entries, e)
+	}
+	return nil
 }

@@ -2,6 +2,7 @@ package patch
 
 import (
 	"cmp"
+	"path"
 	"strconv"
 	"strings"
 )
@@ -13,6 +14,9 @@ func (p *parser) readGitEntry(e *entry) error {
 	needsContent, err := p.readGitFields(e)
 	if err != nil {
 		return err
+	}
+	if p.has(p.at, "====") && p.startsNames(p.at+1) { // left by quilt
+		p.at++
 	}
 	switch {
 	case p.startsNames(p.at):
@@ -91,10 +95,17 @@ func (e *entry) takeIndex(value string) bool {
 	return valid
 }
 
+// subversionFile is the type in the modes of svn diff --git, which lack a digit.
+const subversionFile Mode = 0o10000
+
 // parseMode reads a mode, of whose permissions git keeps the owner's x alone.
 func parseMode(value string) (Mode, bool) {
 	number, err := strconv.ParseUint(strings.TrimSpace(value), 8, 32)
-	switch mode := Mode(number); {
+	mode := Mode(number)
+	if mode&^0o777 == subversionFile {
+		mode = mode&0o777 | Regular&^0o777
+	}
+	switch {
 	case err != nil:
 		return 0, false
 	case mode&^0o777 != Regular&^0o777:
@@ -112,6 +123,9 @@ func (p *parser) readPlainEntry(e *entry) error {
 		p.at++
 	}
 	isWebrev := p.has(start, "diff a/") // diff -u would show its options
+	if p.startsContextNames(p.at) {
+		return p.readContext(e)
+	}
 	if !p.startsNames(p.at) {
 		e.takeBinaryNote(p.line(p.at))
 		p.at++
@@ -157,24 +171,46 @@ func (e *entry) takeBinaryNote(line string) {
 }
 
 // readUnified reads the "---" and "+++" lines and the hunks below them. A
-// webrev has none for an empty or merely renamed file.
+// webrev has none for an empty or merely renamed file, nor has Subversion for
+// one whose properties change.
 func (p *parser) readUnified(e *entry, mayBeBare bool) error {
 	start := p.at
-	oldName, oldStamp := cutStamp(p.line(start)[len("--- "):])
-	newName, newStamp := cutStamp(p.line(start + 1)[len("+++ "):])
-	for p.at += 2; p.startsHunk(p.at); {
-		hunk, err := p.readHunk()
-		if err != nil {
-			return err
-		}
-		e.Hunks = append(e.Hunks, hunk)
-		if next := p.find(p.at, input.isFilled); p.startsHunk(next) {
-			p.at = next
-		}
+	p.at += 2
+	mayBeBare = mayBeBare || p.propertiesFollow()
+	isDiff := func(in input, i int) bool { return in.startsHunk(i) || in.isHunkLike(i) || in.startsFile(i) }
+	if first := p.find(p.at, isDiff); !mayBeBare && p.startsHunk(first) { // past a note that was typed in
+		p.at = first
+	}
+	if err := p.readHunks(e, input.startsHunk, p.readHunk); err != nil {
+		return err
 	}
 	if e.Hunks == nil && !mayBeBare {
 		return p.errorf(start+1, "no hunk follows this line: the patch is cut short or damaged")
 	}
+	return p.takeNames(e, start)
+}
+
+// readHunks reads a file's hunks, between which there may be empty lines.
+func (p *parser) readHunks(e *entry, starts func(input, int) bool, read func() (Hunk, error)) error {
+	for starts(p.input, p.at) {
+		hunk, err := read()
+		if err != nil {
+			return err
+		}
+		e.Hunks = append(e.Hunks, hunk)
+		if next := p.find(p.at, input.isFilled); starts(p.input, next) {
+			p.at = next
+		}
+	}
+	return nil
+}
+
+// takeNames reads the two lines that name the old and the new file. Where they
+// differ from a "diff --git" line they hold, as they do for patch: someone has
+// pointed them at the place that the file has in another release.
+func (p *parser) takeNames(e *entry, start int) error {
+	oldName, oldStamp := cutStamp(p.line(start)[len("--- "):])
+	newName, newStamp := cutStamp(p.line(start + 1)[len("+++ "):])
 	op := e.Op
 	switch single := len(e.Hunks) == 1; {
 	case oldName == devNull || single && e.Hunks[0].OldStart == 0 && isAbsentStamp(oldStamp):
@@ -185,8 +221,18 @@ func (p *parser) readUnified(e *entry, mayBeBare bool) error {
 	agree := func(header, name string) bool {
 		return name == devNull || header == "" || header == name || e.exact && strings.HasSuffix(name, header)
 	}
-	if e.Op != Modify && e.Op != op || oldName == devNull && newName == devNull || !agree(e.old, oldName) || !agree(e.new, newName) {
+	isMoved := !agree(e.old, oldName) || !agree(e.new, newName)
+	// A header that is a change by itself may be another file's, whose entry ends there.
+	isChange := e.exact || e.changesMode() || e.Op != Modify && isEmptyBlob(e.OldID) && isEmptyBlob(e.NewID)
+	if e.Op != Modify && e.Op != op || oldName == devNull && newName == devNull || isMoved && isChange {
 		return p.errorf(start, `these "---" and "+++" lines disagree with the header above them`)
+	}
+	if isMoved {
+		stem := func(name string) string { return strings.Split(path.Base(name), ".")[0] }
+		if stem(e.old) != stem(oldName) && stem(e.new) != stem(newName) {
+			p.doubts = append(p.doubts, p.doubtf(start, `the "diff --git" line above names another file, %s, whose change may be lost`, path.Base(e.new)))
+		}
+		e.old, e.new = "", ""
 	}
 	e.Op = op
 	if oldName != devNull {

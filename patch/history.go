@@ -30,11 +30,11 @@ func readExport(in input) ([]*Patch, error) {
 	}
 	end := in.find(start, input.startsFile)
 	head.setMessage(in.slice(start, end).prose())
-	files, err := readFiles(in.from(end), true)
-	if err == nil && len(files) == 0 {
+	body, err := readFiles(in.asTop().from(end), true)
+	if err == nil && len(body.files) == 0 {
 		err = in.errorf(0, "%w in this changeset: it is cut short, or needs hg export --git", ErrNoDiff)
 	}
-	return head.with(files), err
+	return head.with(body), err
 }
 
 // parseExportDate reads Unix time and the zone's seconds west of UTC.
@@ -93,8 +93,8 @@ func readCommit(in input) ([]*Patch, error) {
 		message = append(message, strings.TrimPrefix(in.line(i), "    "))
 	}
 	head.setMessage(strings.TrimSpace(strings.Join(message, "\n")))
-	files, err := readFiles(in.from(min(start, end)), true)
-	return head.with(files), err
+	body, err := readFiles(in.asTop().from(min(start, end)), true)
+	return head.with(body), err
 }
 
 // parseLogDate reads the usual values of git's --date. Others give no date.

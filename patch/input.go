@@ -14,6 +14,11 @@ type input struct {
 	offset int      // how many lines come before these
 	lines  []string // with their endings
 	depth  int      // how many mails and parts of mails enclose it
+	strip  int      // as patch's -p, or guessStrip
+
+	all     []string // the lines that these were cut from, as they were read
+	top     int      // where among them the current patch's header starts
+	decoded bool     // that header is outside them, around an encoded part of a mail
 }
 
 // line returns line i without its ending, or "" if there is none.
@@ -66,6 +71,24 @@ func (in input) split(test func(input, int) bool) []input {
 func (in input) prose() string {
 	prose := strings.ReplaceAll(strings.Join(in.lines, ""), "\r\n", "\n")
 	return strings.TrimRight(strings.TrimLeft(prose, "\n"), " \t\r\n")
+}
+
+// doubtf words something at line i that a person should check.
+func (in input) doubtf(i int, format string, args ...any) string {
+	return fmt.Sprintf("line %d of the patch: ", in.offset+i+1) + fmt.Sprintf(format, args...)
+}
+
+// within returns the input that some of a mail decodes to.
+func (in input) within(name string, data []byte) (input, error) {
+	part, err := decode(name, data)
+	part.depth, part.strip, part.decoded = in.depth, in.strip, true
+	return part, err
+}
+
+// asTop returns the input as the start of a patch's header.
+func (in input) asTop() input {
+	in.top, in.decoded = in.offset, false
+	return in
 }
 
 // errorf returns an *Error at line i.

@@ -47,15 +47,29 @@ func (in input) hasMailHeader() bool {
 	})
 }
 
-// cutMailHeader parses the header that opens the input, and returns the rest.
+// cutMailHeader parses the header that opens the input, and returns the rest. A
+// line that is no field is taken for the rest of one that was wrapped by hand.
 func (in input) cutMailHeader() (mail.Header, input, error) {
-	end := in.find(0, input.isBlank)
-	message, err := mail.ReadMessage(strings.NewReader(in.slice(0, end).prose() + "\n\n"))
+	end := in.find(0, func(in input, i int) bool { return in.isBlank(i) || in.line(i) == "---" || in.startsFile(i) })
+	var fields strings.Builder
+	for i := range end {
+		if i > 0 && !in.isField(i) {
+			fields.WriteByte(' ')
+		}
+		fields.WriteString(in.line(i) + "\n")
+	}
+	message, err := mail.ReadMessage(strings.NewReader(fields.String() + "\n"))
 	if err != nil {
 		return nil, in, in.errorf(0, "damaged mail header: %.200q", err.Error())
 	}
-	return message.Header, in.from(min(end+1, len(in.lines))), nil
+	if end < len(in.lines) && in.isBlank(end) {
+		end++
+	}
+	return message.Header, in.from(end), nil
 }
+
+// errEmptyMail is for the mail of a commit that has neither diffstat nor diff.
+var errEmptyMail = fmt.Errorf("%w in this commit's mail: it is empty or cut short", ErrNoDiff)
 
 func readMail(in input) ([]*Patch, error) {
 	var head Patch
@@ -76,7 +90,7 @@ func readMail(in input) ([]*Patch, error) {
 	head.takeMailHeader(header)
 	patches, err := readPart(header, body, &head)
 	if err == nil && len(patches) == 0 && head.Commit != "" {
-		return nil, in.errorf(0, "%w in this commit's mail: it is empty or cut short", ErrNoDiff)
+		return nil, in.errorf(0, "%w", errEmptyMail)
 	}
 	return patches, err
 }
@@ -158,11 +172,10 @@ func readParts(body input, boundary string, head *Patch) ([]*Patch, error) {
 		} else if err != nil {
 			return nil, body.errorf(0, "damaged mail: %.200q", err.Error())
 		}
-		in, err := decode(fmt.Sprintf("%s (part %d)", body.name, n), data)
+		in, err := body.within(fmt.Sprintf("%s (part %d)", body.name, n), data)
 		if err != nil {
 			return nil, err
 		}
-		in.depth = body.depth
 		patches, err := readPart(mail.Header(part.Header), in, head)
 		if err != nil {
 			return nil, err
@@ -186,7 +199,5 @@ func decodeBody(encoding string, body input) (input, error) {
 	if err != nil {
 		return body, body.errorf(0, "damaged %s text: %w", encoding, err)
 	}
-	decoded, err := decode(body.name+" (decoded)", data)
-	decoded.depth = body.depth
-	return decoded, err
+	return body.within(body.name+" (decoded)", data)
 }

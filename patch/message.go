@@ -1,37 +1,6 @@
 package patch
 
-import (
-	"strconv"
-	"strings"
-
-	"backport/internal/text"
-)
-
-var statTotals = text.Pattern(`^ (\d+) files? changed(?:, (\d+) insertions?\(\+\))?(?:, (\d+) deletions?\(-\))?$`)
-
-// A diffstat is the summary that git puts between a message and its diff.
-type diffstat struct {
-	separator int // the "---" line above it
-	totals    int // its "2 files changed" line
-	end       int // the first line of text after it
-}
-
-// findDiffstat returns the first diffstat that stands below a "---" line.
-func findDiffstat(in input) (diffstat, bool) {
-	separator := -1
-	for i := range in.lines {
-		switch line := in.line(i); {
-		case line == "---":
-			separator = i
-		case in.startsHunk(i):
-			separator = -1
-		case separator >= 0 && strings.Contains(in.line(i-1), " | ") && statTotals().MatchString(line):
-			end := in.find(i, func(in input, i int) bool { return in.isFilled(i) && !in.has(i, " ") })
-			return diffstat{separator, i, end}, true
-		}
-	}
-	return diffstat{}, false
-}
+import "strings"
 
 // readText reads what is not a mail: a log, an export, or a diff that may have
 // a message above it. Patches with no header of their own take head.
@@ -70,46 +39,23 @@ func readChange(in input, head Patch) ([]*Patch, error) {
 	if head.Body == "" && head.Author != "" {
 		head.Body = message.prose()
 	}
-	files, err := readFiles(in.from(start), head.Commit != "")
+	body, err := readFiles(in.from(start), head.Commit != "")
 	if err == nil && hasStat {
-		err = stat.check(in, files)
+		err = stat.check(in, &body)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return head.with(files), nil
-}
-
-// check catches a mail that was cut between two hunks, which no hunk's counts
-// can show. One that still has its signature was shortened on purpose.
-func (stat diffstat) check(in input, files []*File) error {
-	if len(files) > 0 && in.find(stat.end, input.isSignature) < len(in.lines) {
-		return nil
-	}
-	found := map[Kind]int{}
-	for _, file := range files {
-		for _, hunk := range file.Hunks {
-			for _, line := range hunk.Lines {
-				found[line.Kind]++
-			}
-		}
-	}
-	totals := statTotals().FindStringSubmatch(in.line(stat.totals))
-	for i, got := range []int{len(files), found[Added], found[Removed]} {
-		if want, _ := strconv.Atoi(totals[i+1]); got < want {
-			return in.errorf(stat.totals, "the patch is cut short: it holds less than %q; delete this line if that is meant",
-				strings.TrimSpace(totals[0]))
-		}
-	}
-	return nil
+	return head.with(body), nil
 }
 
 // with returns the files as patches with p's header. That is one patch, unless
 // diffs were joined and one changes a file that another has changed or made.
-func (p Patch) with(files []*File) []*Patch {
+func (p Patch) with(body body) []*Patch {
 	var patches []*Patch
 	written := map[string]bool{}
-	for _, file := range files {
+	p.Frame = body.frame
+	for _, file := range body.files {
 		// The source of a rename or copy is the file as it was before the patch.
 		if len(patches) == 0 || written[file.Path()] {
 			next := p
@@ -119,6 +65,9 @@ func (p Patch) with(files []*File) []*Patch {
 		written[file.Path()] = file.Op != Delete
 		last := patches[len(patches)-1]
 		last.Files = append(last.Files, file)
+	}
+	if n := len(patches); n > 0 {
+		patches[n-1].LeftOut = append(body.doubts, body.short...)
 	}
 	return patches
 }

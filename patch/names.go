@@ -3,6 +3,8 @@ package patch
 import (
 	"cmp"
 	"fmt"
+	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,13 +18,26 @@ type entry struct {
 	File
 	old, new string // either is empty if the header gives only the other
 	exact    bool   // the names have no prefixes
+	index    string // the name in an "Index:" line above it
+	inCVS    bool   // that line is CVS's, which has the file's whole path
+}
+
+// IsBackup reports whether a path is that of a copy which an editor, patch, quilt
+// or a version control system left.
+func IsBackup(name string) bool {
+	return slices.Contains([]string{".orig", ".rej", ".bak", ".dpkg-orig", ".svn-base"}, path.Ext(name)) ||
+		strings.HasSuffix(name, "~") || strings.HasPrefix(path.Base(name), ".#") ||
+		strings.Contains(name, ".pc") && slices.Contains(strings.Split(name, "/"), ".pc")
 }
 
 // resolveNames sets the paths of the files. The prefixes are whatever comes
 // before the end that both names of a file share, so "a/" and "b/", "i/" and
 // "w/", "foo.orig/" and "foo/", and none at all need no telling apart. An added
 // or deleted file follows the nearest changed one.
-func resolveNames(entries []*entry) []*File {
+func resolveNames(entries []*entry, strip int) []*File {
+	for _, e := range entries {
+		e.stripNames(strip)
+	}
 	oldPrefix, newPrefix, known := "", "", false
 	learn := func(e *entry) {
 		if shared := sharedPath(e.old, e.new); e.Op == Modify && !e.exact && shared != "" {
@@ -54,6 +69,37 @@ func resolveNames(entries []*entry) []*File {
 		files[i] = &e.File
 	}
 	return files
+}
+
+// stripNames takes directories off the front of the names, as patch's -p does,
+// and makes them exact. It does nothing if a name has too few.
+func (e *entry) stripNames(strip int) {
+	if strip < 0 {
+		return
+	}
+	if e.exact {
+		strip = max(strip-1, 0)
+	}
+	stripped := func(name string) string {
+		for range min(strip, len(name)) {
+			_, rest, _ := strings.Cut(name, "/")
+			name = strings.TrimLeft(rest, "/")
+		}
+		return withoutDot(name)
+	}
+	before, after := stripped(e.old), stripped(e.new)
+	switch {
+	case e.Op == Add:
+		before = ""
+	case e.Op == Delete:
+		after = ""
+	case e.Op == Modify && before != "" && after != "":
+		before = cmp.Or(sharedPath(before, after), unlikeNames(before, after))
+		after = before
+	}
+	if (before != "" || e.Op == Add) && (after != "" || e.Op == Delete) {
+		e.old, e.new, e.exact = before, after, true
+	}
 }
 
 // withoutPrefix returns the path of an added or deleted file.

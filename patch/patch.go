@@ -17,8 +17,19 @@ type Patch struct {
 
 	Mercurial bool // Commit is a changeset's hash, which git does not know
 	// LeftOut says, for a person, what its source has next to the patch and
-	// could not make a patch of, such as a merge's own edit.
+	// could not make a patch of, such as a merge's own edit, or why the source
+	// may not hold the whole change.
 	LeftOut []string `json:",omitempty"`
+	// Frame is the text around the diff, or nil if the patch was not read from
+	// plain text. Patches that were joined under one header share it.
+	Frame *Frame `json:"-"`
+}
+
+// A Frame is the text above and below a diff, such as a mail's header, message
+// and diffstat, and its signature. It has the bytes of the input, but for the CRs
+// of one that was saved with CRLF.
+type Frame struct {
+	Header, Footer string
 }
 
 // An Op is what a patch does to a file.

@@ -28,12 +28,21 @@ var ErrNoDiff = errors.New("no diff found")
 //
 // Text around a diff is ignored, but nothing that looks like a change is: a
 // damaged hunk, or a change in a form that Read cannot use, fails the whole
-// input.
-func Read(name string, data []byte) ([]*Patch, error) {
+// input. What may or may not be damage is told in a patch's LeftOut.
+func Read(name string, data []byte) ([]*Patch, error) { return ReadStripped(name, data, guessStrip) }
+
+// guessStrip has the prefixes of names told by how a file's two names differ.
+const guessStrip = -1
+
+// ReadStripped is Read for a patch whose names are known to start with so many
+// directories that are not the tree's, as patch's -p option says. A name that
+// has fewer is read as Read would, and so are all if strip is negative.
+func ReadStripped(name string, data []byte, strip int) ([]*Patch, error) {
 	in, err := decode(name, data)
 	if err != nil {
 		return nil, err
 	}
+	in.strip = strip
 	if len(in.lines) == 1 && strings.Count(in.lines[0], "\r") > 1 {
 		return nil, in.errorf(0, "the lines end in CR alone; save the patch with LF or CRLF")
 	}
@@ -63,6 +72,7 @@ func decode(name string, data []byte) (input, error) {
 		return input{}, &Error{Name: name, Cause: fmt.Errorf("longer than the limit of %d lines", MaxLines)}
 	}
 	in := input{name: name, lines: text.Lines(content)}
+	in.all = in.lines
 	for i, line := range in.lines {
 		if len(line) > MaxLineLength {
 			return input{}, in.errorf(i, "the line is longer than the limit of %d MiB", MaxLineLength>>20)
@@ -73,13 +83,30 @@ func decode(name string, data []byte) (input, error) {
 
 // readAll reads a mailbox, or anything that a mail may hold.
 func readAll(in input) ([]*Patch, error) {
-	return readEach(in.split(input.startsMail), func(piece input) ([]*Patch, error) {
+	var all []*Patch
+	pieces := in.split(input.startsMail)
+	for i, piece := range pieces {
 		piece = piece.from(piece.find(0, input.isFilled))
+		read := func(in input) ([]*Patch, error) { return readText(in, Patch{}) }
 		if piece.startsMail(0) || piece.hasMailHeader() {
-			return readMail(piece)
+			read = readMail
 		}
-		return readText(piece, Patch{})
-	})
+		patches, err := read(piece.asTop())
+		if errors.Is(err, errEmptyMail) {
+			switch {
+			case i+1 < len(pieces) || piece.isSigned():
+				err = nil // an empty commit
+			case len(all) > 0 && !pieces[i-1].isSigned():
+				last := all[len(all)-1]
+				last.LeftOut, err = append(last.LeftOut, piece.doubtf(0, "the last mail has no diff: it is an empty commit, or is cut short")), nil
+			}
+		}
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, patches...)
+	}
+	return all, nil
 }
 
 func readEach(pieces []input, read func(input) ([]*Patch, error)) ([]*Patch, error) {

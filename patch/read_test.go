@@ -30,6 +30,16 @@ const (
 	today = "\t2020-02-03 04:05:06.000000000 +0100\n"
 )
 
+const (
+	contextNames = "*** a/src/x.c\n--- b/src/x.c\n"
+	contextDiff  = contextNames + "*************** int bake()\n*** 1,3 ****\n  flour\n! wheat\n  salt\n--- 1,3 ----\n  flour\n! rye\n  salt\n"
+	quiltDiff    = "Index: pkg/src/x.c\n====\n--- pkg.orig/src/x.c\n+++ pkg/src/x.c\n" + ryeHunk
+)
+
+func properties(name, change string) string {
+	return "Property changes on: " + name + "\n____\n" + change + "\n## -0,0 +1 ##\n+*\n\\ No newline at end of property\n"
+}
+
 func unified(before, after, hunks string) string {
 	return "--- " + strings.TrimSuffix(before, "\n") + "\n+++ " + strings.TrimSuffix(after, "\n") + "\n" + hunks
 }
@@ -99,6 +109,21 @@ var fileCases = map[string]struct{ input, want string }{
 	"unended context":  {strings.TrimSuffix(gitDiff, "\n"), modifyX},
 	"unended, but its hash is right": {"diff --git a/x b/x\nnew file mode 100644\nindex 0000000..7898192\n" +
 		unified(devNull, "b/x", "@@ -0,0 +1 @@\n+a"), "add >x"},
+	"context diff":      {"diff -rc a/src/x.c b/src/x.c\n" + contextDiff + gitDiff, modifyX + " | " + modifyX},
+	"context, new file": {"*** a/y" + epoch + "--- b/y" + today + "***************\n*** 0 ****\n--- 1 ----\n+ rye\n", "add >y"},
+	"CVS": {"? notes\nIndex: src/x.c\n====\nRCS file: /cvs/src/x.c,v\nretrieving revision 1.1\ndiff -u -r1.1 x.c\n" + unified("x.c", "x.c", ryeHunk) +
+		"Index: src/y\n====\nRCS file: src/y\ndiff -N src/y\n" + unified(devNull, "y", addHunk), modifyX + ", add >src/y"},
+	"quilt in a mail": {mailTop + "\n" + quiltDiff + strings.ReplaceAll(quiltDiff, "x.c", "y.c"), modifyX + ", modify src/y.c>src/y.c"},
+	"properties": {"Index: x\n====\n" + unified("x", "x", ryeHunk) + "\n" + properties("x", "Added: svn:executable") +
+		"Index: d\n====\n" + unified("d", "d", "") + "\n" + properties("d", "Added: svn:ignore") + properties("y", "Deleted: svn:executable"),
+		"modify x>x 100644>100755, modify y>y 100755>100644"},
+	"svn diff --git":    {"Index: y\n====\ndiff --git a/y b/y\nnew file mode 10644\n" + unified("a/y\t(nonexistent)", "b/y\t(revision 2)", addHunk), "add >y"},
+	"names edited":      {strings.Replace(gitDiff, "a/src/x.c b/src/x.c", "a/lib/x.cc b/lib/x.cc", 1), modifyX},
+	"note above a hunk": {unified("a/src/x.c", "b/src/x.c", "Upstream-Status: Pending\n\n"+ryeHunk), modifyX},
+	"only a backup":     {"Only in src: x.c.orig\n" + gitDiff + "Only in .: .pc\n", modifyX},
+	"signature deleted": {gitDiff + "-- \n", modifyX},
+	"subject wrapped":   {strings.Replace(gitMail, "\n rye", "\nthe rye", 1), modifyX},
+	"empty commit":      {gitMail + mailTop + "\n" + gitMail + mailTop + "\n-- \n2.39.5\n", modifyX + " | " + modifyX},
 	"binary note alone": {"Binary files old/p and new/p differ\n", "modify p>p binary"},
 	"joined diffs":      {gitDiff + gitDiff, modifyX + " | " + modifyX},
 	"prose around":      {"Try this:\n- it is small\n```diff\n" + gitDiff + "```\n\nThanks,\n- Dev\n", modifyX},
@@ -159,6 +184,7 @@ const reviewer = "From: Reviewer <reviewer@example.invalid>\nSubject: RFR\n"
 
 var commitCases = map[string]string{
 	"format-patch":     gitMail,
+	"context diff":     mailTop + "\nIt is darker.\n\n" + contextDiff,
 	"without diffstat": mailTop + "\nIt is darker.\n\n" + gitDiff,
 	"show":             logTop + gitDiff,
 	"show --stat":      strings.TrimSuffix(logTop, "\n") + stat + gitDiff,
@@ -201,14 +227,16 @@ func TestSubjectKeepsItsOwnTags(t *testing.T) {
 
 func TestReadHunkText(t *testing.T) {
 	for name, c := range map[string]struct{ hunk, before, after string }{
-		"CRLF file":           {"@@ -1,2 +1,2 @@\n a\r\n-b\r\n+c\r\n", "a\r\nb\r\n", "a\r\nc\r\n"},
-		"lost space":          {"@@ -1,3 +1,3 @@\n\n-b\n+c\n\n", "\nb\n\n", "\nc\n\n"},
-		"lines like headers":  {"@@ -1,2 +1,2 @@\n--- a/x\n+++ b/x\n z\n", "-- a/x\nz\n", "++ b/x\nz\n"},
-		"line like signature": {"@@ -1,2 +1 @@\n a\n-- \n-- \n2.39.5\n", "a\n- \n", "a\n"},
-		"gains newline":       {"@@ -1 +1 @@\n-a\n\\ Kein Zeilenumbruch am Dateiende.\n+a\n", "a", "a\n"},
-		"never has newline":   {"@@ -1,2 +1,2 @@\n-a\n+b\n c\n\\ No newline at end of file\n", "a\nc", "b\nc"},
-		"no context":          {"@@ -0,0 +1 @@\n+a\n@@ -2 +2,0 @@\n-c\n", "b\nc\n", "a\nb\n"},
-		"Latin-1":             {"@@ -1 +1 @@\n-\xe9\n+\xe8\n", "\xe9\n", "\xe8\n"},
+		"CRLF file":             {"@@ -1,2 +1,2 @@\n a\r\n-b\r\n+c\r\n", "a\r\nb\r\n", "a\r\nc\r\n"},
+		"lost space":            {"@@ -1,3 +1,3 @@\n\n-b\n+c\n\n", "\nb\n\n", "\nc\n\n"},
+		"lines like headers":    {"@@ -1,2 +1,2 @@\n--- a/x\n+++ b/x\n z\n", "-- a/x\nz\n", "++ b/x\nz\n"},
+		"line like signature":   {"@@ -1,2 +1 @@\n a\n-- \n-- \n2.39.5\n", "a\n- \n", "a\n"},
+		"gains newline":         {"@@ -1 +1 @@\n-a\n\\ Kein Zeilenumbruch am Dateiende.\n+a\n", "a", "a\n"},
+		"never has newline":     {"@@ -1,2 +1,2 @@\n-a\n+b\n c\n\\ No newline at end of file\n", "a\nc", "b\nc"},
+		"no context":            {"@@ -0,0 +1 @@\n+a\n@@ -2 +2,0 @@\n-c\n", "b\nc\n", "a\nb\n"},
+		"tab without its space": {"@@ -1,2 +1,2 @@f()\n\ta\n-b\n+c\n", "\ta\nb\n", "\ta\nc\n"},
+		"blank context trimmed": {"@@ -1,3 +1,3 @@\n-b\n+c\n a\n", "b\na\n\n", "c\na\n\n"},
+		"Latin-1":               {"@@ -1 +1 @@\n-\xe9\n+\xe8\n", "\xe9\n", "\xe8\n"},
 	} {
 		clean := unified("a/x", "b/x", c.hunk)
 		for _, input := range []string{clean, strings.ReplaceAll(clean, "\n", "\r\n")} {
@@ -234,18 +262,26 @@ var errorCases = map[string]struct {
 	"quoted":               {"> --- a/x\n> +++ b/x\n> @@ -1 +1 @@\n", 0, "quoted"},
 	"clean merge":          {"commit " + commit + "\nMerge: 1111111 2222222\n\n    Merge\n", 0, "--first-parent"},
 	"combined":             {"diff --cc x\nindex 1111,2222..3333\n", 1, "--first-parent"},
-	"context diff":         {gitDiff + "diff -c a/x b/x\n*** a/x\n--- b/x\n***************\n", 11, "diff -u"},
 	"normal diff":          {"3c3\n< a\n---\n> b\n", 1, "diff -u"},
 	"only in":              {"Only in new: y\n" + hunkOfX(ryeHunk), 1, "-ruN"},
 	"brief":                {gitDiff + "Files a/y and b/y differ\n", 10, "does not hold"},
-	"cut in a hunk":        {strings.TrimSuffix(gitDiff, " salt\n"), 5, "lacks 1 old and 1 new"},
+	"cut in a hunk":        {strings.TrimSuffix(gitDiff, "+rye\n salt\n"), 5, "lacks 1 old and 2 new"},
 	"cut in a line":        {hunkOfX("@@ -0,0 +1 @@\n+ry"), 4, "may be cut short"},
 	"cut after index":      {"diff --git a/x b/x\nnew file mode 100644\nindex 0000000..1111111\n", 1, "no diff below"},
 	"cut in a rename":      {"diff --git a/x b/y\nrename from x\n", 1, "incomplete"},
 	"cut after a rename":   {"diff --git a/x b/y\nsimilarity index 90%\nrename from x\nrename to y\n", 1, "no diff below"},
 	"cut after names":      {hunkOfX(""), 2, "no hunk follows"},
 	"cut after command":    {hunkOfX(ryeHunk) + "diff -u a/y b/y\n", 8, "no diff below"},
-	"cut between files":    {mailTop + "\n" + strings.Replace(stat, "1 file", "2 files", 1) + gitDiff, 9, "cut short"},
+	"cut after a diffstat": {mailTop + "\n" + stat, 9, "cut short"},
+	"cut between changes":  {hunkOfX("@@ -1,6 +1,6 @@\n a\n-b\n+c\n d\n"), 3, "lacks 3 old and 3 new"},
+	"cut before a change":  {hunkOfX("@@ -1,3 +1,3 @@\n a\n"), 3, "lacks 2 old and 2 new"},
+	"no-break space":       {hunkOfX("@@ -1,2 +1,2 @@\n\u00a0a\n-b\n+c\n"), 4, "no-break"},
+	"context, cut":         {strings.TrimSuffix(contextDiff, "! rye\n  salt\n"), 3, "do not agree"},
+	"context, a side lost": {contextNames + "***************\n*** 1,2 ****\n  a\n! b\n--- 1 ----\n", 3, "do not agree"},
+	"context, other sides": {strings.Replace(contextDiff, "salt", "sand", 1), 3, "do not agree"},
+	"context, wrapped":     {strings.Replace(contextDiff, "! wheat", "! whe\nat", 1), 7, "wrapped"},
+	"context, a line over": {contextDiff + "+ oat\n", 12, "belongs to no hunk"},
+	"subversion's link":    {"Property changes on: x\n____\nAdded: svn:special\n", 3, "symbolic link"},
 	"cut in a series":      {gitMail + mailTop + "\nIt is\n", 24, "cut short"},
 	"cut attachment":       {strings.TrimSuffix(reviewer+multipartMail("\n"+gitDiff), "\n--cut--\n"), 15, "cut short"},
 	"cut binary":           {"diff --git a/x b/x\nGIT binary patch\nliteral 5\nzcmZ\n", 2, "binary patch"},
@@ -265,7 +301,7 @@ var errorCases = map[string]struct {
 	"bad hunk header":      {hunkOfX("@@ -1,x +1 @@\n"), 3, "damaged hunk header"},
 	"misplaced marker":     {hunkOfX("@@ -0,0 +1,2 @@\n+a\n\\ No newline\n+b\n"), 5, "last line"},
 	"add with context":     {unified(devNull, "b/x", ryeHunk), 1, "says to add"},
-	"names disagree":       {"diff --git a/y b/y\n" + hunkOfX(ryeHunk), 2, "disagree"},
+	"names disagree":       {"diff --git a/y b/y\nold mode 100644\nnew mode 100755\n" + hunkOfX(ryeHunk), 4, "disagree"},
 	"bad mode":             {"diff --git a/x b/x\nnew file mode 040000\n", 2, "damaged header line"},
 	"webrev's mode change": {"diff a/x b/x\n" + hunkOfX(""), 1, "mode"},
 	"quotation or change":  {export + gitDiff + "\nwas a test.\n\n" + gitDiff, 19, "quotes a diff"},
@@ -292,13 +328,15 @@ func TestReadErrors(t *testing.T) {
 	checkError(t, strings.Repeat("\n", MaxLines+1), 0, "limit")
 }
 
-// A mail's diffstat lets no cut through its diff pass for a smaller patch.
+// A mail's diffstat lets no cut through its diff pass for a whole patch.
 func TestNoCutOfAMailLosesAChange(t *testing.T) {
-	whole := mailTop + "\n---\n x | 4 ++--\n 2 files changed, 3 insertions(+), 3 deletions(-)\n\n" +
+	whole := mailTop + "\n---\n x | 2 +-\n y | 4 ++--\n 2 files changed, 3 insertions(+), 3 deletions(-)\n\n" +
 		gitDiff + strings.ReplaceAll(gitDiff, "x.c", "y.c") + "@@ -9 +9 @@\n-a\n+b\n"
-	mustRead(t, whole)
+	if doubts := mustRead(t, whole)[0].LeftOut; doubts != nil {
+		t.Fatal(doubts)
+	}
 	for n := range len(whole) {
-		if patches, err := Read("fix", []byte(whole[:n])); err == nil {
+		if patches, err := Read("fix", []byte(whole[:n])); err == nil && patches[0].LeftOut == nil {
 			t.Errorf("the first %d bytes read as %s", n, outline(patches))
 		}
 	}

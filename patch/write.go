@@ -15,7 +15,7 @@ func Write(w io.Writer, files []*File) error {
 	out := bufio.NewWriter(w)
 	for _, f := range files {
 		switch {
-		case f == nil, f.Op == Modify && !f.changesMode() && len(f.Hunks) == 0 && f.Binary == nil:
+		case f.isIdle():
 		case f.changesMode() && (f.OldMode == Symlink || f.NewMode == Symlink):
 			if f.Whole == nil {
 				return fmt.Errorf("%s: a change of file type needs the whole file", f.Path())
@@ -27,6 +27,10 @@ func Write(w io.Writer, files []*File) error {
 		}
 	}
 	return out.Flush()
+}
+
+func (f *File) isIdle() bool {
+	return f == nil || f.Op == Modify && !f.changesMode() && len(f.Hunks) == 0 && f.Binary == nil
 }
 
 func (f *File) changesMode() bool {

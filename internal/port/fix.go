@@ -96,6 +96,8 @@ func (p *porter) stageEntries() {
 	}
 	pending := slices.DeleteFunc(slices.Clone(p.entries), p.refuse)
 	p.locate(pending)
+	pending = slices.DeleteFunc(pending, p.refuseNoBreakSpaces)
+	defer p.restoreTabs(pending)()
 	for _, step := range []struct {
 		ops []patch.Op
 		run func(*entry)

@@ -85,13 +85,8 @@ func (p *porter) expand(pattern string, literal bool) []string {
 		candidates = p.files.List(path.Clean(dir))
 	}
 	return slices.DeleteFunc(candidates, func(name string) bool {
-		return isBackup(name) || !doublestar.MatchUnvalidated(pattern, name)
+		return patch.IsBackup(name) || !doublestar.MatchUnvalidated(pattern, name)
 	})
-}
-
-// isBackup reports whether a file is a copy that an editor, patch or quilt left.
-func isBackup(name string) bool {
-	return slices.Contains([]string{".orig", ".rej", ".bak"}, path.Ext(name)) || strings.HasSuffix(name, "~") || strings.Contains("/"+name, "/.pc/")
 }
 
 // What makes a namesake the same file. A fit is a percentage of the file's lines.
@@ -115,7 +110,7 @@ func (p *porter) bySuffix(e *entry) []place {
 	var found []candidate
 	evidence := newEvidence(e.File)
 	for _, name := range p.files.Named(path.Base(e.OldPath)) {
-		if p.claimed[name] || isBackup(name) || p.Rules.IsTest(name) != p.Rules.IsTest(e.OldPath) {
+		if p.claimed[name] || p.Rules.IsTest(name) != p.Rules.IsTest(e.OldPath) {
 			continue
 		}
 		shared, fit := text.SharedSuffix(e.OldPath, name), evidence.in(p.files.Content(name))

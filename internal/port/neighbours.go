@@ -26,7 +26,7 @@ func (p *porter) withUpstreamNeighbours(e *entry, chosen []place) []place {
 	votes, best := map[string]int{}, ""
 	for _, neighbour := range neighbours[:min(len(neighbours), maxOldNeighbours)] {
 		for _, found := range p.before.Named(path.Base(neighbour)) {
-			if text.SharedSuffix(neighbour, found) > 1 && !isBackup(found) && !p.upstream().Exists(found) && p.Rules.IsTest(found) == p.Rules.IsTest(neighbour) {
+			if text.SharedSuffix(neighbour, found) > 1 && !p.upstream().Exists(found) && p.Rules.IsTest(found) == p.Rules.IsTest(neighbour) {
 				if votes[path.Dir(found)]++; votes[path.Dir(found)] > votes[best] {
 					best = path.Dir(found)
 				}

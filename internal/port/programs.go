@@ -7,6 +7,7 @@ import (
 	"backport/internal/jtreg"
 	"backport/internal/lang"
 	"backport/internal/tree"
+	"backport/patch"
 	"backport/rules"
 )
 
@@ -57,7 +58,8 @@ func (p *porter) programOf(files lang.Tree, classpaths []*rules.Classpath) *lang
 	}}
 }
 
-// A reader is a tree that reads each file once. It is not safe for concurrent use.
+// A reader is a tree that reads each file once, and in which no search finds a
+// backup copy. It is not safe for concurrent use.
 type reader struct {
 	tree.Tree
 	files map[string]read
@@ -69,6 +71,16 @@ type read struct {
 }
 
 func newReader(base tree.Tree) *reader { return &reader{base, map[string]read{}} }
+
+func (r *reader) Named(base string) ([]string, error) {
+	paths, err := r.Tree.Named(base)
+	return slices.DeleteFunc(slices.Clone(paths), patch.IsBackup), err
+}
+
+func (r *reader) Having(language *lang.Profile, term lang.Term) ([]string, error) {
+	paths, err := r.Tree.Having(language, term)
+	return slices.DeleteFunc(slices.Clone(paths), patch.IsBackup), err
+}
 
 func (r *reader) Read(name string) (*tree.File, error) {
 	known, ok := r.files[name]

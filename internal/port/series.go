@@ -38,25 +38,11 @@ func presentSeries(request Request) *Plan {
 
 // reversed returns the patch that takes back a fix's changes to text files.
 func reversed(fix *patch.Patch) *patch.Patch {
-	opposite := map[patch.Kind]patch.Kind{patch.Added: patch.Removed, patch.Removed: patch.Added, patch.Context: patch.Context}
-	ops := map[patch.Op]patch.Op{patch.Add: patch.Delete, patch.Delete: patch.Add, patch.Modify: patch.Modify, patch.Rename: patch.Rename}
 	back := &patch.Patch{}
 	for _, f := range fix.Files {
-		if f.Binary != nil || f.Op == patch.Copy {
-			continue
+		if file := f.Reversed(); file != nil {
+			back.Files = append(back.Files, file)
 		}
-		file := &patch.File{
-			Op: ops[f.Op], OldPath: f.NewPath, NewPath: f.OldPath,
-			OldMode: f.NewMode, NewMode: f.OldMode, OldID: f.NewID, NewID: f.OldID,
-		}
-		for _, h := range f.Hunks {
-			hunk := patch.Hunk{OldStart: h.NewStart, NewStart: h.OldStart, Section: h.Section, Lines: slices.Clone(h.Lines)}
-			for i, line := range hunk.Lines {
-				hunk.Lines[i].Kind = opposite[line.Kind]
-			}
-			file.Hunks = append(file.Hunks, hunk)
-		}
-		back.Files = append(back.Files, file)
 	}
 	return back
 }

@@ -11,6 +11,8 @@ import (
 	"os"
 
 	"backport/internal/git"
+	"backport/internal/packed"
+	"backport/internal/quilt"
 	"backport/internal/webrev"
 	"backport/patch"
 )
@@ -23,18 +25,33 @@ type Options struct {
 
 // Load returns the patches that arg names, in the order in which they apply;
 // there is at least one, and each changes a file. Arg is the first of these
-// that fits: "-" for standard input, a webrev, a file, and in the repository a
-// range A..B, a commit, or the id of a bug fixed up to HEAD.
+// that fits: "-" for standard input, a directory of patches, a webrev, a patch, a
+// series file, and in the repository a range A..B, a commit, or the id of a bug
+// fixed up to HEAD.
 func Load(ctx context.Context, arg string, opts Options) ([]*patch.Patch, error) {
-	if arg == "-" {
-		return read("standard input", opts.Stdin, opts.Repo)
-	}
-	if webrev.Is(arg) {
-		patches, err := webrev.Load(ctx, arg)
-		if err != nil {
-			return nil, err
-		}
+	patches, err := readNamed(ctx, arg, opts.Stdin)
+	switch {
+	case err == nil:
 		return patches, AddWholeFiles(patches, opts.Repo)
+	case !errors.Is(err, errNoFile):
+		return nil, err
+	case opts.Repo == nil:
+		return nil, fmt.Errorf("%s: %w; a commit or a bug id needs --upstream CLONE", arg, err)
+	}
+	return fromHistory(ctx, opts.Repo, arg)
+}
+
+var errNoFile = errors.New("no such file")
+
+// readNamed reads an argument that needs no repository.
+func readNamed(ctx context.Context, arg string, stdin io.Reader) ([]*patch.Patch, error) {
+	switch {
+	case arg == "-":
+		return read("standard input", stdin)
+	case isStack(arg):
+		return readStack(arg)
+	case webrev.Is(arg):
+		return webrev.Load(ctx, arg)
 	}
 	switch info, err := os.Stat(arg); {
 	case err == nil && info.Size() > patch.MaxSize:
@@ -45,25 +62,28 @@ func Load(ctx context.Context, arg string, opts Options) ([]*patch.Patch, error)
 			return nil, err
 		}
 		defer func() { _ = file.Close() }()
-		return read(arg, file, opts.Repo)
+		patches, err := read(arg, file)
+		if errors.Is(err, patch.ErrNoDiff) {
+			if stacked, stackErr := readStack(arg); !errors.Is(stackErr, quilt.ErrNoStack) {
+				return stacked, stackErr
+			}
+		}
+		return patches, err
 	case errors.Is(err, fs.ErrPermission):
 		return nil, err
-	case opts.Repo == nil:
-		return nil, fmt.Errorf("%s: no such file; a commit or a bug id needs --upstream CLONE", arg)
 	}
-	return fromHistory(ctx, opts.Repo, arg)
+	return nil, errNoFile
 }
 
-func read(name string, in io.Reader, repo *git.Repo) ([]*patch.Patch, error) {
+func read(name string, in io.Reader) ([]*patch.Patch, error) {
 	data, err := io.ReadAll(io.LimitReader(in, patch.MaxSize+1)) // Read refuses the extra byte
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	patches, err := patch.Read(name, data)
-	if err != nil {
+	if data, err = packed.Unpack(name, data); err != nil {
 		return nil, err
 	}
-	return patches, AddWholeFiles(patches, repo)
+	return patch.Read(name, data)
 }
 
 // AddWholeFiles fills in Whole where repo has the blob that an index line names

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"backport/internal/packed"
 	"backport/internal/text"
 	"backport/patch"
 )
@@ -100,7 +101,9 @@ func (s *site) readPatches(ctx context.Context, x index) ([]*patch.Patch, error)
 			return err
 		}
 		patches, err := readPatch(s.locate(name), data)
-		files[i] = filesOf(patches)
+		if files[i] = filesOf(patches); err == nil && patches[len(patches)-1].LeftOut != nil {
+			return fmt.Errorf("%s: %s", s.locate(name), patches[len(patches)-1].LeftOut[0])
+		}
 		return err
 	})
 	return []*patch.Patch{{Files: slices.Concat(files...)}}, err
@@ -112,6 +115,10 @@ func isPlaceholder(data []byte) bool { return bytes.HasPrefix(data, []byte("This
 func readPatch(name string, data []byte) ([]*patch.Patch, error) {
 	if isPlaceholder(data) {
 		return nil, &patch.Error{Name: name, Cause: errors.New("the patch was too large to be published; use the commit or the pull request's diff")}
+	}
+	data, err := packed.Unpack(name, data)
+	if err != nil {
+		return nil, err
 	}
 	return patch.Read(name, data)
 }

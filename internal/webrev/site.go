@@ -123,11 +123,16 @@ func listTop(files fs.FS) (dirs, patches []string, err error) {
 		case strings.HasPrefix(name, ".") || name == "__MACOSX":
 		case entry.IsDir():
 			dirs = append(dirs, name)
-		case path.Ext(name) == ".patch" || path.Ext(name) == ".changeset":
+		case IsPatchName(name):
 			patches = append(patches, name)
 		}
 	}
 	return dirs, patches, err
+}
+
+// IsPatchName reports whether a file is named as a webrev's patch is.
+func IsPatchName(name string) bool {
+	return path.Ext(name) == ".patch" || path.Ext(name) == ".changeset"
 }
 
 // openRegular opens a file unless it is a directory, or a pipe that would block.

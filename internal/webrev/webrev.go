@@ -47,6 +47,14 @@ func Is(location string) bool {
 		(isEntry(filepath.Base(location)) || strings.EqualFold(filepath.Ext(location), ".zip") || startsAsZip(location))
 }
 
+// Marks reports whether a directory has something that only a webrev has.
+func Marks(dir string) bool {
+	return slices.ContainsFunc([]string{indexFile, comparisonFile, "webrev"}, func(name string) bool {
+		_, err := os.Stat(filepath.Join(dir, name))
+		return err == nil
+	})
+}
+
 // isEntry reports whether a file of this name stands for the webrev around it.
 func isEntry(name string) bool {
 	return slices.Contains([]string{indexFile, comparisonFile, commitsFile, "metadata.json"}, strings.ToLower(name))

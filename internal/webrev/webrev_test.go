@@ -228,7 +228,7 @@ func TestBadWebrevs(t *testing.T) {
 	for want, f := range map[string]files{
 		"w: not a webrev":                   {indexFile: "<html>", "a.patch": editX, "b.patch": editX},
 		"w/ws.patch: file does not exist":   ksh.with(files{"ws.patch": ""}),
-		"w/ws.patch:3: the patch is cut":    ksh.with(files{"ws.patch": strings.TrimSuffix(editX, " salt\n")}),
+		"w/ws.patch:3: the patch is cut":    ksh.with(files{"ws.patch": editX[:strings.LastIndex(editX, "\n+")+1]}),
 		`lists "d/y #1.c"`:                  skara.with(files{"jdk.patch": skaraX}),
 		`lists "l.jar"`:                     ksh.with(files{indexFile: page("Patch of changes", "ws.patch", "<b>l.jar</b>")}),
 		"w/x.c.patch: the patch was too":    skara.with(files{"jdk.patch": placeholder, "x.c.patch": placeholder}),
