@@ -13,8 +13,9 @@ func newApply() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "apply FIX",
 		Short: "Port a fix to the tree",
-		Long: `Port a fix to the tree. FIX is a diff, a mailbox, an hg export, a webrev, - for
-standard input, or a commit, range or bug id in the --upstream clone.
+		Long: `Port a fix to the tree. FIX is a diff, a mailbox, an hg export, a quilt series,
+a directory of patches, a webrev, - for standard input, or a commit, range or
+bug id in the --upstream clone.
 
 Exit status: 0 all ported; 1 something was rejected, and the rest is applied;
 2 bad input, and nothing changed; 3 all ported, but something needs a look;
@@ -29,7 +30,7 @@ Exit status: 0 all ported; 1 something was rejected, and the rest is applied;
 	addSourceFlags(cmd, &options.Options)
 	flags := cmd.Flags()
 	flags.BoolVarP(&options.DryRun, "dry-run", "n", false, "report, but change nothing")
-	flags.StringVarP(&output, "output", "o", "", "write the port as a diff to `FILE` (- for standard output) instead of changing the tree")
+	flags.StringVarP(&output, "output", "o", "", "write the port as a patch to `FILE` (- for standard output) instead of changing the tree")
 	flags.BoolVar(&options.Markers, "markers", false, "write conflict markers for rejected hunks")
 	flags.BoolVar(&options.RejectFiles, "reject", false, "write rejected hunks to .rej files")
 	printer := addPortFlags(cmd)

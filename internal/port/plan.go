@@ -15,6 +15,8 @@ type Plan struct {
 	Target  string        `json:"target"` // the rule set's name; empty for the general rules alone
 	Results []Result      `json:"results"`
 	Changes []tree.Change `json:"-"` // sorted by path
+	// Steps holds the changes of each patch, to the tree as those before it left it.
+	Steps [][]tree.Change `json:"-"`
 }
 
 // An Outcome is what became of a hunk or a file operation.

@@ -67,11 +67,13 @@ func Port(request Request) (*Plan, error) {
 			base = tree.Overlay(base, files.changes())
 		}
 		p := portFix(request, i, base)
+		p.askAboutLeftOut()
 		for _, result := range p.results {
 			result.Fix, result.said = i, nil
 			plan.Results = append(plan.Results, *result)
 		}
 		files.adopt(p.files)
+		plan.Steps = append(plan.Steps, p.files.changes())
 	}
 	if request.RejectFiles {
 		stageRejectFiles(files, request.Patches, plan.Results)
@@ -81,6 +83,14 @@ func Port(request Request) (*Plan, error) {
 		return nil, files.err
 	}
 	return plan, nil
+}
+
+// askAboutLeftOut asks, at the patch's first result, for a look at what its source
+// left out.
+func (p *porter) askAboutLeftOut() {
+	for i := 0; i < len(p.patch.LeftOut) && len(p.results) > 0; i++ {
+		p.results[0].Warnings = append(p.results[0].Warnings, Note{Kind: note.Incomplete, Text: p.patch.LeftOut[i]})
+	}
 }
 
 func checkPaths(series []*patch.Patch) error {

@@ -41,8 +41,10 @@ func portAtPrefix(request Request) (*Plan, error) {
 	for i, result := range plan.Results {
 		plan.Results[i].Path = path.Join(prefix, result.Path)
 	}
-	for i, change := range plan.Changes {
-		plan.Changes[i].Path = path.Join(prefix, change.Path)
+	for _, changes := range append(plan.Steps, plan.Changes) {
+		for i, change := range changes {
+			changes[i].Path = path.Join(prefix, change.Path)
+		}
 	}
 	return plan, nil
 }

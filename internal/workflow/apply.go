@@ -1,14 +1,13 @@
 package workflow
 
 import (
-	"bytes"
 	"context"
 	"path/filepath"
 	"sync"
 
-	"backport/internal/note"
 	"backport/internal/port"
 	"backport/internal/record"
+	"backport/internal/ship"
 	"backport/internal/tree"
 	"backport/patch"
 )
@@ -75,9 +74,8 @@ func (t *target) apply(fix string, series []*patch.Patch, options ApplyOptions) 
 	if done.Plan, files, err = t.planRecoded(request, fix); err != nil {
 		return nil, err
 	}
-	askAboutLeftOut(done.Plan, series)
 	if options.Output {
-		done.Diff, err = diffOf(done.Plan.Changes)
+		done.Diff, err = ship.Patches(series, done.Plan)
 	} else if err := files.encode(done.Plan.Changes); err != nil {
 		return nil, err
 	}
@@ -87,18 +85,6 @@ func (t *target) apply(fix string, series []*patch.Patch, options ApplyOptions) 
 		done.Written = err == nil && len(done.Plan.Changes) > 0
 	}
 	return done, err
-}
-
-// askAboutLeftOut asks, at each patch's first result, for a look at what its
-// source left out.
-func askAboutLeftOut(plan *port.Plan, series []*patch.Patch) {
-	for i, result := range plan.Results {
-		if i == 0 || plan.Results[i-1].Fix != result.Fix {
-			for _, what := range series[result.Fix].LeftOut {
-				plan.Results[i].Warnings = append(plan.Results[i].Warnings, note.Note{Kind: note.Incomplete, Text: what})
-			}
-		}
-	}
 }
 
 // write changes the tree and pushes the record.
@@ -132,28 +118,6 @@ func absolute(name string) string {
 		return full
 	}
 	return name
-}
-
-// diffOf writes changes as a diff that git apply accepts.
-func diffOf(changes []tree.Change) ([]byte, error) {
-	var diff bytes.Buffer
-	err := patch.Write(&diff, filesOf(changes))
-	return diff.Bytes(), err
-}
-
-func filesOf(changes []tree.Change) (files []*patch.File) {
-	for _, change := range changes {
-		version := func(file *tree.File) *patch.Version {
-			if file == nil {
-				return nil
-			}
-			return &patch.Version{Path: change.Path, Data: file.Data, Mode: file.Mode}
-		}
-		if file := patch.Diff(version(change.Before), version(change.After)); file != nil {
-			files = append(files, file)
-		}
-	}
-	return files
 }
 
 // snapshots copies the files that a plan leaves to a person without changing

@@ -8,6 +8,7 @@ import (
 	"backport/internal/conform"
 	"backport/internal/history"
 	"backport/internal/port"
+	"backport/internal/ship"
 	"backport/internal/source"
 	"backport/patch"
 	"backport/rules"
@@ -21,7 +22,7 @@ func (l *lastPort) addCheck(ctx context.Context, facts *Facts) error {
 			return err
 		}
 		request.Tree = l.treeBefore()
-		facts.Check, err = conformity(request, []*patch.Patch{{Files: filesOf(l.changes())}}, false)
+		facts.Check, err = conformity(request, []*patch.Patch{{Files: ship.Files(l.changes())}}, false)
 		return err
 	}
 	backport, err := l.asReviewed(ctx, facts)
