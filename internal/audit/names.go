@@ -281,7 +281,7 @@ func (f *File) counterpart(ref *lang.Ref) (same *lang.Ref) {
 // isNowhere reports whether neither the target's code has a name, nor does the
 // fix declare it.
 func (r Request) isNowhere(f *File, name string) bool {
-	if f.mentions(name) || len(r.Before.Mentioning(f.After.Profile, name)) > 0 {
+	if f.mentions(name) || r.Before.Mentions(f.After.Profile, name) {
 		return false
 	}
 	return !slices.ContainsFunc(r.Files, func(other *File) bool { return other.After.MayDeclare(name) })

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unsafe"
 )
 
 // A batch is a "git cat-file --batch" process. It starts on first use, and
@@ -27,7 +28,7 @@ type reply struct {
 	id   string
 	kind string // an object type, "missing" or "ambiguous"
 	size int64
-	data []byte // nil if size is over MaxSize
+	data string // empty if size is over MaxSize
 }
 
 // ask returns the reply for a name, which must not hold a line break.
@@ -110,9 +111,9 @@ func (b *batch) receive() (reply, error) {
 		if size > MaxSize {
 			_, err = io.CopyN(io.Discard, b.out, size+1)
 		} else {
-			answer.data = make([]byte, size+1)
-			_, err = io.ReadFull(b.out, answer.data)
-			answer.data = answer.data[:size]
+			data := make([]byte, size+1)
+			_, err = io.ReadFull(b.out, data)
+			answer.data = unsafe.String(&data[0], size) // nothing else has the bytes
 		}
 	}
 	return answer, err

@@ -1,7 +1,6 @@
 package git
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -92,7 +91,7 @@ func (r *Repo) Blob(id string) (string, error) {
 	if err := r.expect(answer, "blob", id); err != nil {
 		return "", err
 	}
-	return string(answer.data), nil
+	return answer.data, nil
 }
 
 // Blobs hands over some of a tree's files, in one exchange with git. A partial
@@ -121,7 +120,7 @@ func (r *Repo) Blobs(tree plumbing.Hash, hashes []plumbing.Hash, use func(i int,
 		return nil
 	}
 	return r.askAll(ids, func(k int, answer reply) error {
-		use(indexes[k], string(answer.data), answer.kind == "blob")
+		use(indexes[k], answer.data, answer.kind == "blob")
 		return nil
 	})
 }
@@ -152,5 +151,5 @@ func (e encoded) Type() plumbing.ObjectType {
 }
 
 func (e encoded) Reader() (io.ReadCloser, error) {
-	return io.NopCloser(bytes.NewReader(e.reply.data)), nil
+	return io.NopCloser(strings.NewReader(e.reply.data)), nil
 }

@@ -39,12 +39,13 @@ var Shared = sync.OnceValue(func() *Index {
 
 // Named returns the paths of the files in a tree whose last element is base.
 func (x *Index) Named(repo *git.Repo, tree plumbing.Hash, base string) ([]string, error) {
-	return x.search(repo, tree, &query{base: base, term: lang.Term(lang.Hash(base))})
+	return x.search(repo, tree, &query{base: base, term: lang.Term(lang.Hash(base)), enough: lang.All})
 }
 
 // Having returns the paths of a language's files in a tree that have a term.
-func (x *Index) Having(repo *git.Repo, tree plumbing.Hash, language *lang.Profile, term lang.Term) ([]string, error) {
-	return x.search(repo, tree, &query{language: language, term: term})
+// It may stop once it has enough of them.
+func (x *Index) Having(repo *git.Repo, tree plumbing.Hash, language *lang.Profile, term lang.Term, enough int) ([]string, error) {
+	return x.search(repo, tree, &query{language: language, term: term, enough: enough})
 }
 
 // A query asks for a language's files by a term or, with no language, for any by name.
@@ -53,6 +54,7 @@ type query struct {
 	term     lang.Term
 	base     string
 	found    []string
+	enough   int // it may stop when it has found so many
 }
 
 // search reads only the records that a query needs, so it may come upon damage
@@ -103,7 +105,7 @@ func (x *Index) visitStored(q *query, at offset, record listing, prefix []byte, 
 		}
 	}
 	mayHave := inReach && summary.mayHave(q.term)
-	for len(entries) > 0 {
+	for len(entries) > 0 && len(q.found) < q.enough {
 		var e storedEntry
 		if e, entries = entries.next(); e.kind == plainFile && !mayHave {
 			break

@@ -76,7 +76,7 @@ func (v *view) at(rev string) *view {
 
 func (v *view) expect(language *lang.Profile, name string, want ...string) {
 	v.t.Helper()
-	if got, err := v.Having(v.repo, v.root, language, termOf(name)); err != nil || !slices.Equal(got, want) {
+	if got, err := v.Having(v.repo, v.root, language, termOf(name), lang.All); err != nil || !slices.Equal(got, want) {
 		v.t.Errorf("%s files having %s = %q, %v; want %q", language.Name, name, got, err, want)
 	}
 }
@@ -308,7 +308,7 @@ func TestProgress(t *testing.T) {
 
 func TestUnknownTreeIsAnError(t *testing.T) {
 	v := open(t, sample(t), t.TempDir(), "HEAD")
-	if paths, err := v.Having(v.repo, plumbing.Hash{1}, lang.Java, termOf("price")); err == nil {
+	if paths, err := v.Having(v.repo, plumbing.Hash{1}, lang.Java, termOf("price"), lang.All); err == nil {
 		t.Errorf("Having = %q, want an error", paths)
 	}
 	v.expectSample()

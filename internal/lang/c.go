@@ -62,6 +62,7 @@ func (p *Profile) IsHeader(file string) bool { return p.Preprocessed && isHeader
 func outlineC(f *File) *Outline {
 	o := &Outline{}
 	code, includes := preprocess(f, o)
+	defer releaseTokens(code)
 	if among(strings.TrimPrefix(path.Ext(f.Path), "."), "m mm ad") { // more than C
 		c := newCursor(f, o, code)
 		for i := range code {
@@ -81,8 +82,8 @@ func outlineC(f *File) *Outline {
 	return o
 }
 
-// preprocess outlines the directives, and returns the other tokens and the lines
-// of the includes. Of arms that each open or close a block, it keeps the first.
+// preprocess outlines the directives, and returns the other tokens, borrowed, and
+// the lines of the includes. Of arms that each open or close a block, it keeps the first.
 func preprocess(f *File, o *Outline) (code []Token, includes []int) {
 	type conditional struct {
 		depth   int  // of brackets, where it starts
@@ -91,7 +92,7 @@ func preprocess(f *File, o *Outline) (code []Token, includes []int) {
 	arms, all := armStack{Outline: o}, f.Code()
 	var open []conditional
 	undefined := wordSet{}
-	code, depth, skipping := make([]Token, 0, len(all)), 0, 0
+	code, depth, skipping := borrowTokens(len(all)), 0, 0
 	for i := 0; i < len(all); {
 		if all[i].Text != "#" || i > 0 && all[i-1].Line == all[i].Line {
 			if skipping == 0 {

@@ -13,7 +13,7 @@ func cExports(f *File) (names []string) {
 	if !isHeader(f.Path) {
 		return nil
 	}
-	for _, d := range f.Outline().Decls {
+	for _, d := range f.declarations().Decls {
 		if d.reach.Len() > 0 && !d.local && (d.Kind != Type || d.members != nil) {
 			names = append(names, d.Name)
 		}
@@ -33,7 +33,7 @@ func cGlobal(p *Program, f *File, q query) Binding {
 		if read++; read > maxHeaders {
 			return b.or(outside)
 		}
-		visible := slices.DeleteFunc(slices.Clone(p.File(file).Outline().Named(q.name)), func(d *Decl) bool { return d.reach.Len() == 0 || d.local })
+		visible := slices.DeleteFunc(slices.Clone(p.File(file).declarations().Named(q.name)), func(d *Decl) bool { return d.reach.Len() == 0 || d.local })
 		if b = b.or(q.among(visible)); b.State == Found && q.kind != TypeUse {
 			break
 		}

@@ -308,7 +308,7 @@ func (p *parser) function(l lead, end int, f frame) (next int) {
 	p.expression(p.find(p.skip(opener), body, "throws", ":")+1, body, f)
 	if p.text(body) == "{" {
 		p.scope(Function, d.Name, l.start, body, next-1)
-		p.statements(body+1, next-1, f)
+		p.functionBody(body+1, next-1, f)
 	}
 	return next
 }

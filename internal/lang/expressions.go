@@ -67,7 +67,7 @@ func (p *parser) selects(i int) bool {
 // arguments after it.
 func (p *parser) word(i, end int, receiver *Ref, f frame) (r *Ref, next int) {
 	word, selected := p.text(i), p.selects(i-1)
-	r = &Ref{Name: word, At: p.offset(i), Line: p.line(i), In: f.in, Selected: selected, Of: receiver, Args: NoCall}
+	ref := Ref{Name: word, At: p.offset(i), Line: p.line(i), In: f.in, Selected: selected, Of: receiver, Args: NoCall}
 	switch {
 	case word == "new":
 		first := len(p.Refs)
@@ -78,9 +78,9 @@ func (p *parser) word(i, end int, receiver *Ref, f frame) (r *Ref, next int) {
 	case word == "switch" && p.text(i+1) == "(":
 		return nil, p.clause(i, end, f)
 	case word == "this" && !selected:
-		r.Kind = Self
+		ref.Kind = Self
 	case word == "super" && !p.isC() && !selected && p.text(i-1) != "?":
-		r.Kind = Super
+		ref.Kind = Super
 	case !p.isName(i), p.types[word] && !selected && p.isName(i+1), selected && i > 1 && p.tokens[i-2].Kind == Word && p.text(i - 2)[0] <= '9':
 		return nil, i + 1
 	case !selected && p.declaresInline(i):
@@ -92,16 +92,16 @@ func (p *parser) word(i, end int, receiver *Ref, f frame) (r *Ref, next int) {
 	case p.text(i+1) == "=" && !p.isC() && p.isAnnotationKey(i):
 		return nil, i + 1
 	case p.text(i-1) == "::" && (!p.isC() || receiver == nil && p.text(i-2) != ">"):
-		r.Selected, r.Args = !p.isC(), AnyArgs // a method reference, or a name in C++'s global scope
+		ref.Selected, ref.Args = !p.isC(), AnyArgs // a method reference, or a name in C++'s global scope
 		if p.isC() {
-			r.Kind = Loose
+			ref.Kind = Loose
 		}
 	case !selected && !p.isC():
 		if class := p.qualifiedClass(i); class > i {
-			r.Name, r.Kind, i = strings.Join(Texts(p.tokens[i:class+1]), ""), ImportPath, class
+			ref.Name, ref.Kind, i = strings.Join(Texts(p.tokens[i:class+1]), ""), ImportPath, class
 		}
 	}
-	p.refer(r)
+	r = p.refer(p.keep(ref))
 	if after, ok := p.angles(i + 1); ok && after <= end && p.isC() && p.isTypeArguments(i+1, after) {
 		p.expression(i+2, after-1, f)
 		i = after - 1
@@ -116,6 +116,15 @@ func (p *parser) word(i, end int, receiver *Ref, f frame) (r *Ref, next int) {
 		r.Args = p.arguments(i+1, p.isC() && !selected && looksLikeMacro(word), f)
 	}
 	return r, p.skip(i + 1)
+}
+
+// keep allocates references many at a time, as a file has thousands.
+func (p *parser) keep(r Ref) *Ref {
+	if len(p.refs) == cap(p.refs) {
+		p.refs = make([]Ref, 0, min(8+len(p.Refs), 256))
+	}
+	p.refs = append(p.refs, r)
+	return &p.refs[len(p.refs)-1]
 }
 
 func looksLikeMacro(name string) bool {

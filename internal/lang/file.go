@@ -24,7 +24,8 @@ type File struct {
 	traits         []trait // for each line; nil until the text is lexed
 	starts         []lineStart
 	outlined       *Outline
-	consulted      bool // it is read for its declarations, so its tokens are not worth keeping
+	shallow        *Outline // see declarations
+	skipsBodies    bool     // while that is made
 }
 
 type trait uint8
@@ -148,7 +149,9 @@ func (f *File) lex() {
 		f.Text = strings.Join(f.Lines, "")
 		source = f.openComment(f.Text)
 	}
-	f.code, f.comments = f.split(source)
+	if f.code, f.comments = f.split(source); !f.skipsBodies {
+		f.code = keepTokens(f.code)
+	}
 	mark := func(t Token, later trait) {
 		for i := range strings.Count(t.Text, "\n") {
 			f.traits[t.Line+1+i] |= later

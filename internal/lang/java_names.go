@@ -132,7 +132,7 @@ func (d *Decl) Path() string {
 }
 
 func topLevel(f *File, name string) Binding {
-	for _, d := range f.Outline().Named(name) {
+	for _, d := range f.declarations().Named(name) {
 		if d.Kind == Type && d.Parent == nil {
 			return found(d)
 		}
@@ -164,8 +164,8 @@ func javaImported(p *Program, f *File, imported string) Binding {
 // javaGlobal looks in the package, the imports with a wildcard and java.lang.
 func javaGlobal(p *Program, f *File, q query) (b Binding) {
 	mayBeType := q.args == NoCall || q.kind == Creation
-	packages := []string{f.Outline().Package}
-	for _, d := range f.Outline().Named("*") {
+	packages := []string{f.declarations().Package}
+	for _, d := range f.declarations().Named("*") {
 		name := strings.TrimSuffix(d.Type, ".*")
 		if class, _ := TopClass(name); class == "" {
 			packages = append(packages, name)
@@ -202,7 +202,7 @@ func javaGlobal(p *Program, f *File, q query) (b Binding) {
 // javaSecondary finds a class of f's package in a file of another name.
 func javaSecondary(p *Program, f *File, name string) Binding {
 	for _, file := range p.Declaring(f.Profile, name) {
-		if p.File(file).DeclaredPackage() == f.Outline().Package && (f.Outline().Package != "" || path.Dir(file) == path.Dir(f.Path)) {
+		if p.File(file).DeclaredPackage() == f.declarations().Package && (f.declarations().Package != "" || path.Dir(file) == path.Dir(f.Path)) {
 			if b := topLevel(p.File(file), name); b.State == Found {
 				return b
 			}

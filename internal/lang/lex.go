@@ -36,7 +36,7 @@ const (
 // punctuation is a token. A quote that its line does not close is punctuation,
 // and an open comment runs to the end.
 func (p *Profile) Lex(source string) []Token {
-	return slices.AppendSeq(make([]Token, 0, len(source)/6), p.scan(source))
+	return slices.AppendSeq(make([]Token, 0, len(source)/bytesPerToken), p.scan(source))
 }
 
 // Texts returns the text of each token.
@@ -52,13 +52,12 @@ func Texts(tokens []Token) []string {
 // backslashes that continue lines, and operators such as "==" in one piece.
 func (p *Profile) Code(source string) []Token {
 	code, _ := p.split(source)
-	return code
+	return keepTokens(code)
 }
 
+// split returns code in a borrowed buffer, which the caller keeps or releases.
 func (p *Profile) split(source string) (code, comments []Token) {
-	buffer := tokenBuffers.Get().(*[]Token)
-	defer tokenBuffers.Put(buffer)
-	code = slices.Grow((*buffer)[:0], len(source)/4)
+	code = borrowTokens(len(source) / bytesPerToken)
 	for token := range p.scan(source) {
 		switch n := len(code); {
 		case token.Kind == Comment:
@@ -72,12 +71,23 @@ func (p *Profile) split(source string) (code, comments []Token) {
 			code = append(code, token)
 		}
 	}
-	*buffer = code
-	return slices.Clone(code), comments
+	return code, comments
 }
 
-// tokenBuffers let a file keep just the room that its tokens need.
+// bytesPerToken is a little less than most source has.
+const bytesPerToken = 6
+
+// tokenBuffers let a file keep just the room that its tokens need, or none.
 var tokenBuffers = sync.Pool{New: func() any { return new([]Token) }}
+
+func borrowTokens(room int) []Token { return slices.Grow((*tokenBuffers.Get().(*[]Token))[:0], room) }
+
+func releaseTokens(buffer []Token) { tokenBuffers.Put(&buffer) }
+
+func keepTokens(buffer []Token) []Token {
+	defer releaseTokens(buffer)
+	return slices.Clone(buffer)
+}
 
 func continuesLine(rest string) bool {
 	return strings.HasPrefix(rest, "\n") || strings.HasPrefix(rest, "\r\n")

@@ -3,10 +3,12 @@ package lang
 import (
 	"cmp"
 	"iter"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"backport/internal/text"
 )
@@ -180,9 +182,28 @@ const maxDepth = 200
 
 // Outline returns the file's structure, which is empty in an unknown language.
 func (f *File) Outline() *Outline {
-	if f.outlined != nil {
-		return f.outlined
+	if f.outlined == nil {
+		f.outlined = f.makeOutline()
 	}
+	return f.outlined
+}
+
+// declarations returns an outline that may lack the insides of functions. That
+// is all that other files need, and takes far less time and memory.
+func (f *File) declarations() *Outline {
+	if f.outlined != nil || f.traits != nil || !f.Braces || f.LinesMatter {
+		return f.Outline()
+	}
+	if f.shallow == nil {
+		f.skipsBodies = true
+		f.shallow = f.makeOutline()
+		releaseTokens(f.code)
+		f.skipsBodies, f.code, f.comments, f.traits = false, nil, nil, nil
+	}
+	return f.shallow
+}
+
+func (f *File) makeOutline() *Outline {
 	o := &Outline{}
 	if f.lex(); f.outline != nil {
 		o = f.outline(f)
@@ -194,23 +215,21 @@ func (f *File) Outline() *Outline {
 	for _, d := range o.Decls {
 		d.File, o.named[d.Name] = f, append(o.named[d.Name], d)
 	}
-	if f.outlined = o; f.consulted {
-		f.code, f.comments, f.traits = nil, nil, nil
-	}
 	return o
 }
 
 // OutlineAll outlines files on all cores, each as soon as it is yielded.
 func OutlineAll(files iter.Seq[*File]) {
-	var workers sync.WaitGroup
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0)) // each needs a buffer
 	started := map[*File]bool{}
 	for f := range files {
 		if !started[f] && f.outlined == nil {
 			started[f] = true
-			workers.Go(func() { f.Outline() })
+			workers.Go(func() error { f.Outline(); return nil })
 		}
 	}
-	workers.Wait()
+	_ = workers.Wait()
 }
 
 // nest gives each scope its parent, and returns the innermost for each line.

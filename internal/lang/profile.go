@@ -167,7 +167,7 @@ func isCapitalised(name string) bool { return name != "" && 'A' <= name[0] && na
 
 // isShouted reports whether a name is in capitals, as macros and constants are.
 func isShouted(name string) bool {
-	return len(name) > 1 && strings.ToUpper(name) == name && strings.ToLower(name) != name
+	return len(name) > 1 && name[0] < 'a' && strings.ToUpper(name) == name && strings.ToLower(name) != name
 }
 
 // lastName returns what follows the last dot of a qualified name.

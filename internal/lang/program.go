@@ -20,8 +20,12 @@ type Tree interface {
 	// Named returns the files with this last element.
 	Named(base string) []string
 	// Having returns the files of a language whose [Profile.Terms] include term.
-	Having(language *Profile, term Term) []string
+	// It may stop once it has enough of them.
+	Having(language *Profile, term Term, enough int) []string
 }
+
+// All is more files than any tree has.
+const All = 1 << 30
 
 // A Term is a hash of something that a file has, for an index of a tree.
 type Term uint32
@@ -108,8 +112,7 @@ func (p *Program) File(path string) *File {
 		p.files = map[string]*File{}
 	}
 	if p.files[path] == nil {
-		f := p.Library.Parse(path, p.Content(path))
-		p.files[path], f.consulted = f, f.traits == nil && (p.Changed == nil || !p.Changed(path))
+		p.files[path] = p.Library.Parse(path, p.Content(path))
 	}
 	return p.files[path]
 }
@@ -135,12 +138,17 @@ func remember[T any](p *Program, what, of string, compute func() T) T {
 
 // Mentioning returns the files of a language whose code has a name.
 func (p *Program) Mentioning(language *Profile, name string) []string {
-	return remember(p, "mentions "+language.Name, name, func() []string { return p.Having(language, mentions(name)) })
+	return remember(p, "mentions "+language.Name, name, func() []string { return p.Having(language, mentions(name), All) })
+}
+
+// Mentions reports whether any of a language's code has a name.
+func (p *Program) Mentions(language *Profile, name string) bool {
+	return remember(p, "has "+language.Name, name, func() bool { return len(p.Having(language, mentions(name), 1)) > 0 })
 }
 
 // Declaring returns the files of a language that declare a name for all others.
 func (p *Program) Declaring(language *Profile, name string) []string {
-	return remember(p, "declares "+language.Name, name, func() []string { return p.Having(language, declares(name)) })
+	return remember(p, "declares "+language.Name, name, func() []string { return p.Having(language, declares(name), All) })
 }
 
 // Nearest returns files in order of how much of their path they share with one.

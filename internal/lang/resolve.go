@@ -168,7 +168,7 @@ func InFile(f *File, r *Ref) Binding {
 
 // visible returns the innermost declarations that a bare name can mean at an offset.
 func (f *File) visible(at int, in *Decl, name string) (decls []*Decl) {
-	for _, d := range f.Outline().Named(name) {
+	for _, d := range f.declarations().Named(name) {
 		hidden := d.Parent != nil && d.Parent.Kind == Type && d.Parent != in && !f.names.implicitReceiver
 		if at < d.reach.Start || at >= d.reach.End || hidden {
 			continue

@@ -13,6 +13,7 @@ type parser struct {
 	modifiers wordSet // words that may lead a declaration and are not its type
 	types     wordSet // the built-in types
 	depth     int
+	refs      []Ref // see keep
 	// headers says that declarations in the file serve others, as a C header's do.
 	headers bool
 }
@@ -295,7 +296,13 @@ func (p *parser) macroFunction(head, body, end int, f frame) {
 		p.parameters(opener, f)
 	}
 	p.scope(Function, d.Name, head, body-1, end)
-	p.statements(body, end, f)
+	p.functionBody(body, end, f)
+}
+
+func (p *parser) functionBody(i, end int, f frame) {
+	if !p.file.skipsBodies {
+		p.statements(i, end, f)
+	}
 }
 
 // macroArguments reads arguments that may be statements or declarations.

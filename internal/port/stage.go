@@ -114,8 +114,8 @@ func (s *stage) Named(base string) []string {
 }
 
 // Having returns the files of a language that have a term. It may index the tree.
-func (s *stage) Having(language *lang.Profile, term lang.Term) []string {
-	paths, err := s.base.Having(language, term)
+func (s *stage) Having(language *lang.Profile, term lang.Term, enough int) []string {
+	paths, err := s.base.Having(language, term, enough+len(s.after))
 	paths = slices.DeleteFunc(keep(s, paths, err), s.Touched)
 	for name, file := range s.after {
 		if file == nil || lang.Of(name) != language {

@@ -23,21 +23,29 @@ const exactLimit = 2000
 // deletion that could stand in several places stands in the last. The result
 // depends on the input alone, never on time.
 func Diff(a, b []string) []Edit {
-	numbers := make(map[string]int, len(a))
-	number := func(elements []string) []int {
-		ids := make([]int, len(elements))
-		for i, element := range elements {
-			id, seen := numbers[element]
+	d := differ{oldTexts: a, newTexts: b, a: make([]int32, len(a)), b: make([]int32, len(b))}
+	x, y := Span{0, len(a)}, Span{0, len(b)}
+	for ; x.Len() > 0 && y.Len() > 0 && a[x.Start] == b[y.Start]; y.Start++ {
+		x.Start++
+	}
+	for ; x.Len() > 0 && y.Len() > 0 && a[x.End-1] == b[y.End-1]; y.End-- {
+		x.End--
+	}
+	numbers := make(map[string]int32, x.Len())
+	number := func(ids []int32, elements []string, span Span) {
+		for i := span.Start; i < span.End; i++ {
+			id, seen := numbers[elements[i]]
 			if !seen {
-				id = len(numbers)
-				numbers[element] = id
+				id = int32(len(numbers))
+				numbers[elements[i]] = id
 			}
 			ids[i] = id
 		}
-		return ids
 	}
-	d := differ{a: number(a), b: number(b)}
-	d.compare(Span{0, len(a)}, Span{0, len(b)}, 0)
+	number(d.a, a, x)
+	number(d.b, b, y)
+	d.marks = make([]mark, len(numbers))
+	d.compare(x, y, 0)
 	return d.slide()
 }
 
@@ -59,8 +67,19 @@ func Pairs(edits []Edit, n int) []int {
 }
 
 type differ struct {
-	a, b  []int
-	edits []Edit
+	oldTexts, newTexts []string
+	a, b               []int32 // a number for each distinct text, but for the ends that are equal
+	marks              []mark  // by number; all zero between uses
+	edits              []Edit
+}
+
+// A mark is what one comparison knows of a text.
+type mark struct{ inA, inB, atB int32 }
+
+func (d *differ) unmark(a Span) {
+	for _, id := range d.a[a.Start:a.End] {
+		d.marks[id] = mark{}
+	}
 }
 
 func (d *differ) add(a, b Span) {
@@ -140,18 +159,20 @@ type pair struct{ a, b int }
 // minimal returns a longest common subsequence. Elements that only one side
 // has are left out first, which is most of the work in unlike texts.
 func (d *differ) minimal(a, b Span) []pair {
-	inA, shared := make(map[int]bool, a.Len()), map[int]rune{}
+	defer d.unmark(a)
 	for _, id := range d.a[a.Start:a.End] {
-		inA[id] = true
+		d.marks[id].inA = 1
 	}
+	var shared rune // they stay below the surrogates, as exactLimit is
 	for _, id := range d.b[b.Start:b.End] {
-		if _, seen := shared[id]; inA[id] && !seen {
-			shared[id] = rune(len(shared)) // below the surrogates, as exactLimit is
+		if m := &d.marks[id]; m.inA > 0 && m.inB == 0 {
+			m.inB, shared = shared+1, shared+1
 		}
 	}
-	encode := func(ids []int, span Span) (runes []rune, indexes []int) {
+	encode := func(ids []int32, span Span) (runes []rune, indexes []int) {
+		runes, indexes = make([]rune, 0, span.Len()), make([]int, 0, span.Len())
 		for i := span.Start; i < span.End; i++ {
-			if r, ok := shared[ids[i]]; ok {
+			if r := d.marks[ids[i]].inB; r > 0 {
 				runes, indexes = append(runes, r), append(indexes, i)
 			}
 		}
@@ -159,7 +180,7 @@ func (d *differ) minimal(a, b Span) []pair {
 	}
 	runesA, indexA := encode(d.a, a)
 	runesB, indexB := encode(d.b, b)
-	var matches []pair
+	matches := make([]pair, 0, min(len(runesA), len(runesB))+1)
 	untimed := diffmatchpatch.DiffMatchPatch{}
 	for _, part := range untimed.DiffMainRunes(runesA, runesB, false) {
 		n := utf8.RuneCountInString(part.Text)
@@ -180,29 +201,27 @@ func (d *differ) minimal(a, b Span) []pair {
 
 // unique returns the longest ordered run of elements that each side has once.
 func (d *differ) unique(a, b Span) []pair {
-	type seen struct{ inA, inB, atB int }
-	counts := make(map[int]seen, a.Len())
+	defer d.unmark(a)
 	for _, id := range d.a[a.Start:a.End] {
-		counts[id] = seen{inA: counts[id].inA + 1}
+		d.marks[id].inA++
 	}
 	for j := b.Start; j < b.End; j++ {
-		if count, ok := counts[d.b[j]]; ok {
-			counts[d.b[j]] = seen{count.inA, count.inB + 1, j}
+		if m := &d.marks[d.b[j]]; m.inA > 0 {
+			m.inB, m.atB = m.inB+1, int32(j)
 		}
 	}
-	var candidates []pair
-	var previous, tails []int
+	candidates, previous, tails := make([]pair, 0, a.Len()), make([]int, 0, a.Len()), make([]int, 0, a.Len())
 	for i := a.Start; i < a.End; i++ {
-		count := counts[d.a[i]]
+		count := d.marks[d.a[i]]
 		if count.inA != 1 || count.inB != 1 {
 			continue
 		}
-		length := sort.Search(len(tails), func(k int) bool { return candidates[tails[k]].b > count.atB })
+		length := sort.Search(len(tails), func(k int) bool { return candidates[tails[k]].b > int(count.atB) })
 		if length == len(tails) {
 			tails = append(tails, 0)
 		}
 		tails[length] = len(candidates)
-		candidates = append(candidates, pair{i, count.atB})
+		candidates = append(candidates, pair{i, int(count.atB)})
 		previous = append(previous, tails[max(length-1, 0)])
 	}
 	run := make([]pair, len(tails))
@@ -228,8 +247,8 @@ func (d *differ) slide() []Edit {
 		d.add(edit.Old, edit.New)
 		last := &d.edits[len(d.edits)-1]
 		for last.Old.End < limit &&
-			(last.New.Len() == 0 && d.a[last.Old.Start] == d.a[last.Old.End] ||
-				last.Old.Len() == 0 && d.b[last.New.Start] == d.b[last.New.End]) {
+			(last.New.Len() == 0 && d.oldTexts[last.Old.Start] == d.oldTexts[last.Old.End] ||
+				last.Old.Len() == 0 && d.newTexts[last.New.Start] == d.newTexts[last.New.End]) {
 			*last = Edit{Span{last.Old.Start + 1, last.Old.End + 1}, Span{last.New.Start + 1, last.New.End + 1}}
 		}
 	}

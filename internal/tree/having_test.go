@@ -50,7 +50,7 @@ func workTree(r *gittest.Repo) *tree.Disk {
 
 func expectPriceIn(t *testing.T, files tree.Tree, want ...string) {
 	t.Helper()
-	if got, err := files.Having(lang.C, lang.Terms("word.c", "price")[0]); err != nil || !slices.Equal(got, want) {
+	if got, err := files.Having(lang.C, lang.Terms("word.c", "price")[0], lang.All); err != nil || !slices.Equal(got, want) {
 		t.Errorf("Having = %q, %v; want %q", got, err, want)
 	}
 }

@@ -33,7 +33,7 @@ func (l Lenient) Named(base string) []string {
 }
 
 // Having returns the files of a language that have a term.
-func (l Lenient) Having(language *lang.Profile, term lang.Term) []string {
-	paths, _ := l.Tree.Having(language, term)
+func (l Lenient) Having(language *lang.Profile, term lang.Term, enough int) []string {
+	paths, _ := l.Tree.Having(language, term, enough)
 	return paths
 }

@@ -43,7 +43,7 @@ func (m Map) Named(base string) ([]string, error) {
 }
 
 // Having implements Tree.
-func (m Map) Having(language *lang.Profile, term lang.Term) ([]string, error) {
+func (m Map) Having(language *lang.Profile, term lang.Term, _ int) ([]string, error) {
 	return new(termCache).among(m, slices.Sorted(maps.Keys(m)), language, term), nil
 }
 
@@ -125,8 +125,8 @@ func (o *overlay) Named(base string) ([]string, error) {
 	return o.amend(paths, o.byBase[base]), err
 }
 
-func (o *overlay) Having(language *lang.Profile, term lang.Term) ([]string, error) {
-	paths, err := o.base.Having(language, term)
+func (o *overlay) Having(language *lang.Profile, term lang.Term, enough int) ([]string, error) {
+	paths, err := o.base.Having(language, term, enough+len(o.files))
 	return o.amend(paths, o.terms.among(o, slices.Collect(maps.Keys(o.files)), language, term)), err
 }
 

@@ -99,8 +99,8 @@ func (r revision) Named(base string) ([]string, error) {
 	return index.Shared().Named(r.repo, r.root, base)
 }
 
-func (r revision) Having(language *lang.Profile, term lang.Term) ([]string, error) {
-	return index.Shared().Having(r.repo, r.root, language, term)
+func (r revision) Having(language *lang.Profile, term lang.Term, enough int) ([]string, error) {
+	return index.Shared().Having(r.repo, r.root, language, term, enough)
 }
 
 // filesAmong returns, sorted, those paths at which t has a file.

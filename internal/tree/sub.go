@@ -20,8 +20,8 @@ func (s sub) Stat(name string) (Kind, error)      { return s.base.Stat(path.Join
 func (s sub) List(dir string) ([]string, error)   { return s.inside(s.base.List(path.Join(s.dir, dir))) }
 func (s sub) Named(base string) ([]string, error) { return s.inside(s.base.Named(base)) }
 
-func (s sub) Having(language *lang.Profile, term lang.Term) ([]string, error) {
-	return s.inside(s.base.Having(language, term))
+func (s sub) Having(language *lang.Profile, term lang.Term, _ int) ([]string, error) {
+	return s.inside(s.base.Having(language, term, lang.All))
 }
 
 func (s sub) inside(paths []string, err error) (relative []string, _ error) {

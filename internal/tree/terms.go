@@ -65,10 +65,10 @@ func (d *Disk) takeSurvey() (s survey, err error) {
 }
 
 // Having implements Tree. In a git work tree it leaves out what git ignores.
-func (d *Disk) Having(language *lang.Profile, term lang.Term) (paths []string, err error) {
+func (d *Disk) Having(language *lang.Profile, term lang.Term, enough int) (paths []string, err error) {
 	s, err := d.survey()
 	if err == nil && s.head != nil {
-		paths, err = s.head.Having(language, term)
+		paths, err = s.head.Having(language, term, enough+len(s.others))
 	}
 	paths = slices.DeleteFunc(paths, func(name string) bool {
 		_, differs := slices.BinarySearch(s.others, name)

@@ -20,9 +20,9 @@ type Tree interface {
 	// Named returns the paths of the files whose last element is base. The
 	// first call lists the whole tree, so ask only when nothing cheaper will do.
 	Named(base string) ([]string, error)
-	// Having returns the paths of a language's files that have a term. The first
-	// call may index the whole tree.
-	Having(language *lang.Profile, term lang.Term) ([]string, error)
+	// Having returns the paths of a language's files that have a term. It may
+	// stop once it has enough of them. The first call may index the whole tree.
+	Having(language *lang.Profile, term lang.Term, enough int) ([]string, error)
 }
 
 // A Kind is what a path holds.
