@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"hash"
+	"io"
 	"strings"
 )
 
@@ -20,7 +21,8 @@ func BlobMatches(id, data string) bool {
 }
 
 func blobID(h hash.Hash, data string) string {
-	fmt.Fprintf(h, "blob %d\x00%s", len(data), data)
+	fmt.Fprintf(h, "blob %d\x00", len(data))
+	_, _ = io.CopyBuffer(h, io.LimitReader(strings.NewReader(data), int64(len(data))), make([]byte, 4<<10)) // with no copy of the whole
 	return hex.EncodeToString(h.Sum(nil))
 }
 

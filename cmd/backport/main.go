@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"runtime/debug"
 	"strings"
 
@@ -42,10 +41,7 @@ func run() (status int) {
 			status = int(exitBroken)
 		}
 	}()
-	// Most runs are short, and end before the first collection. The others hold
-	// on to most of what they allocate, and would only grow for nothing.
-	debug.SetGCPercent(800)
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 40)
+	paceCollector()
 	err := newRoot().Execute()
 	if err == nil {
 		return 0

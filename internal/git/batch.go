@@ -42,10 +42,8 @@ func (r *Repo) askAll(names []string, use func(int, reply) error) error {
 	b := &r.batch
 	b.Lock()
 	defer b.Unlock()
-	if b.cmd == nil {
-		if err := b.start(r.Command(context.Background(), "cat-file", "--batch")); err != nil {
-			return r.failure(err, "")
-		}
+	if err := r.startBatch(); err != nil {
+		return err
 	}
 	// A failed write shows as a failed read, which has git's message.
 	send := func(in io.Writer) { _, _ = io.WriteString(in, strings.Join(names, "\n")+"\n") }
@@ -63,6 +61,25 @@ func (r *Repo) askAll(names []string, use func(int, reply) error) error {
 		if err := use(i, answer); err != nil {
 			b.stop() // or the next question would get an answer to this one
 			return err
+		}
+	}
+	return nil
+}
+
+// Prepare lets git start up while the caller does something else. A failure
+// shows at the first read.
+func (r *Repo) Prepare() {
+	r.batch.Lock()
+	go func() {
+		defer r.batch.Unlock()
+		_ = r.startBatch()
+	}()
+}
+
+func (r *Repo) startBatch() error {
+	if r.batch.cmd == nil {
+		if err := r.batch.start(r.Command(context.Background(), "cat-file", "--batch")); err != nil {
+			return r.failure(err, "")
 		}
 	}
 	return nil

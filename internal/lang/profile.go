@@ -41,6 +41,8 @@ type Profile struct {
 	WordOperators bool // "and", "or", "not" and "in" are operators
 	Elements      bool // it is made of XML elements
 	keywords      wordSet
+	// keywordLengths has, by first byte, a bit for each length. It spares most names a lookup.
+	keywordLengths [256]uint32
 
 	trailingMatters bool // white space at the end of a line is part of a value
 	bareValues      bool // a value needs no quotes, so the spacing within it is text
@@ -87,6 +89,9 @@ type prefixed struct {
 }
 
 func register(p *Profile) *Profile {
+	for word := range p.keywords {
+		p.keywordLengths[word[0]] |= 1 << (len(word) % 32)
+	}
 	for name := range strings.FieldsSeq(p.files) {
 		if start, ok := strings.CutSuffix(name, "*"); ok {
 			byPrefix = append(byPrefix, prefixed{start, p})
@@ -125,7 +130,7 @@ func (p *Profile) IsCode() bool { return p.keywords != nil }
 // IsName reports whether a token is a word that a programmer chose: not a
 // keyword, a built-in type or a number.
 func (p *Profile) IsName(t Token) bool {
-	return t.Kind == Word && t.Text[0] > '9' && !p.keywords[t.Text]
+	return t.Kind == Word && t.Text[0] > '9' && (p.keywordLengths[t.Text[0]]>>(len(t.Text)%32)&1 == 0 || !p.keywords[t.Text])
 }
 
 // Commented returns prose as a comment.

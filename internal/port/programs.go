@@ -62,7 +62,13 @@ func (p *porter) programOf(files lang.Tree, classpaths []*rules.Classpath) *lang
 // backup copy. It is not safe for concurrent use.
 type reader struct {
 	tree.Tree
-	files map[string]read
+	files  map[string]read
+	having map[search][]string // the answers that are complete
+}
+
+type search struct {
+	language *lang.Profile
+	term     lang.Term
 }
 
 type read struct {
@@ -70,16 +76,28 @@ type read struct {
 	err  error
 }
 
-func newReader(base tree.Tree) *reader { return &reader{base, map[string]read{}} }
+func newReader(base tree.Tree) *reader {
+	return &reader{base, map[string]read{}, map[search][]string{}}
+}
 
 func (r *reader) Named(base string) ([]string, error) {
 	paths, err := r.Tree.Named(base)
 	return slices.DeleteFunc(slices.Clone(paths), patch.IsBackup), err
 }
 
-func (r *reader) Having(language *lang.Profile, term lang.Term) ([]string, error) {
-	paths, err := r.Tree.Having(language, term)
-	return slices.DeleteFunc(slices.Clone(paths), patch.IsBackup), err
+func (r *reader) Having(language *lang.Profile, term lang.Term, enough int) ([]string, error) {
+	paths, known := r.having[search{language, term}]
+	if !known {
+		var err error
+		if paths, err = r.Tree.Having(language, term, enough); err != nil {
+			return nil, err
+		} else if len(paths) < enough {
+			r.having[search{language, term}] = paths
+		} else if slices.ContainsFunc(paths, patch.IsBackup) {
+			return r.Having(language, term, lang.All)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(paths), patch.IsBackup), nil
 }
 
 func (r *reader) Read(name string) (*tree.File, error) {

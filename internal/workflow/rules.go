@@ -21,7 +21,8 @@ func Rules(options Options) (*rules.Set, error) {
 }
 
 // loadRules loads the built-in rules, then the tree's own, then the user's.
-func (t *target) loadRules() error {
+// If there are only the first, it takes builtin, unless that is nil.
+func (t *target) loadRules(builtin *rules.Set) error {
 	sources, err := projectRules(t.tree)
 	if err != nil {
 		return err
@@ -30,7 +31,10 @@ func (t *target) loadRules() error {
 	if err != nil {
 		return err
 	}
-	sources = append(sources, given...)
+	if sources = append(sources, given...); len(sources) == 0 && builtin != nil {
+		t.rules = builtin
+		return nil
+	}
 	name := t.Target
 	if name == "" {
 		if name, err = rules.Detect(tree.Lenient{Tree: t.tree}, sources...); err != nil {

@@ -92,10 +92,20 @@ func openRepos(options Options) (_ *target, err error) {
 
 // loadTree opens the tree and loads its rules.
 func (t *target) loadTree() (err error) {
+	if t.upstream != nil {
+		t.upstream.Prepare()
+	}
+	if t.repo != nil && t.Onto != "" {
+		t.repo.Prepare()
+	}
+	var builtin *rules.Set
+	if t.Target != "" && len(t.RuleFiles) == 0 {
+		builtin, _ = rules.Load(t.Target) // while git starts; the tree's own files may yet define the target
+	}
 	if t.tree, err = t.openTree(); err != nil {
 		return err
 	}
-	return t.loadRules()
+	return t.loadRules(builtin)
 }
 
 func (t *target) openTree() (tree.Tree, error) {
@@ -113,11 +123,13 @@ func (t *target) openTree() (tree.Tree, error) {
 }
 
 func (t *target) close() {
+	var closing sync.WaitGroup
 	for _, repo := range []*git.Repo{t.repo, t.upstream} {
 		if repo != nil {
-			_ = repo.Close() // it was only read
+			closing.Go(func() { _ = repo.Close() }) // it was only read
 		}
 	}
+	closing.Wait()
 }
 
 // loadFix reads a FIX argument. Without an upstream clone, a name that is no
