@@ -10,6 +10,7 @@ func commands() []*cobra.Command {
 		newUndo(),
 		newCheck(),
 		newWhy(),
+		newPlan(),
 		newVerify(),
 		newCommit(),
 		newRFR(),

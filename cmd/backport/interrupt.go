@@ -22,7 +22,7 @@ func interruptible(cmd *cobra.Command) (context.Context, context.CancelFunc) {
 }
 
 // runLong runs work with progress on a terminal, until it ends or is interrupted.
-func runLong(cmd *cobra.Command, options *workflow.HistoryOptions, work func(context.Context) error) error {
+func runLong(cmd *cobra.Command, options *workflow.Options, work func(context.Context) error) error {
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second interrupt ends the process at once

@@ -31,7 +31,7 @@ fewer, the more of them depart from their fixes.`,
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		debug.SetGCPercent(150) // the backports stay in memory, so the heap is large
 		var learned *workflow.Learned
-		if err := runLong(cmd, &options, func(ctx context.Context) (err error) {
+		if err := runLong(cmd, &options.Options, func(ctx context.Context) (err error) {
 			learned, err = workflow.Learn(ctx, options, !cmd.Flags().Changed("limit"))
 			return err
 		}); err != nil {

@@ -49,7 +49,7 @@ v2.0..main. Nothing is written. After Ctrl-C, the list so far is printed.`,
 		}
 		debug.SetMemoryLimit(scanMemory)
 		var result *scan.Result
-		err := runLong(cmd, &options.HistoryOptions, func(ctx context.Context) (err error) {
+		err := runLong(cmd, &options.Options, func(ctx context.Context) (err error) {
 			result, err = workflow.Scan(ctx, options)
 			return err
 		})

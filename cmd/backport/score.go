@@ -33,7 +33,7 @@ often each outcome occurs. RANGE narrows the target's commits, as in v1.0..HEAD.
 			options.Range = args[0]
 		}
 		var score report.Score
-		if err := runLong(cmd, &options.HistoryOptions, func(ctx context.Context) error {
+		if err := runLong(cmd, &options.Options, func(ctx context.Context) error {
 			set, rows, err := workflow.Score(ctx, options)
 			if err == nil {
 				score = report.NewScore(set, rows)

@@ -8,20 +8,21 @@ import (
 )
 
 func newWhy() *cobra.Command {
-	var options workflow.Options
+	var options workflow.WhyOptions
 	cmd := &cobra.Command{
 		Use:   "why [FIX]",
 		Short: "Find what must be backported first",
 		Long: `For each rejected hunk, dropped source file and missing name, list the upstream
 commits that the target lacks; also the later commits that name the fix.
 Without FIX it answers for the last port. With FIX it plans a port afresh, and
-changes nothing.`,
+changes nothing. It looks one level deep; backport plan finds the whole series.`,
 		Example: `  backport why --upstream ../jdk11u-dev
   backport why 8217647 --upstream ../jdk11u-dev --onto origin/master`,
 		Args: arguments(0, 1),
 	}
-	addTargetFlags(cmd, &options)
-	addSourceFlags(cmd, &options)
+	addTargetFlags(cmd, &options.Options)
+	addSourceFlags(cmd, &options.Options)
+	addDecisionsFlag(cmd, &options.Decisions)
 	format := addFormatFlag(cmd)
 	verbose := cmd.Flags().BoolP("verbose", "v", false, "list every commit, not only the first three")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -36,9 +36,43 @@ type authorship struct {
 	written  map[int]int // for each of the lines, its index in this version
 }
 
+// A blamed is what is known so far of who wrote a file's lines.
+type blamed struct {
+	sync.Mutex
+	authors []*authorship
+	isWhole bool
+}
+
 // blame returns who wrote some lines of a file, given by index, or all if there
-// are none. It follows renames, and heeds no setting that would hide a commit.
+// are none. It asks git about each line once, as that walks the history.
 func (t *Tracer) blame(ctx context.Context, file version, lines []int) ([]*authorship, error) {
+	entry, _ := t.blames.LoadOrStore(file, &blamed{})
+	known := entry.(*blamed)
+	known.Lock()
+	defer known.Unlock()
+	unknown := slices.DeleteFunc(slices.Clone(lines), func(line int) bool {
+		return slices.ContainsFunc(known.authors, func(a *authorship) bool { return a.wrote(line) })
+	})
+	if !known.isWhole && (len(lines) == 0 || len(unknown) > 0) {
+		more, err := t.runBlame(ctx, file, unknown)
+		if err != nil {
+			return nil, err
+		}
+		if known.isWhole = len(lines) == 0; known.isWhole {
+			known.authors = nil
+		}
+		known.authors = append(known.authors, more...)
+	}
+	return slices.DeleteFunc(slices.Clone(known.authors), func(a *authorship) bool { return len(lines) > 0 && !slices.ContainsFunc(lines, a.wrote) }), nil
+}
+
+func (a *authorship) wrote(line int) bool {
+	_, wrote := a.written[line]
+	return wrote
+}
+
+// runBlame follows renames, and heeds no setting that would hide a commit.
+func (t *Tracer) runBlame(ctx context.Context, file version, lines []int) ([]*authorship, error) {
 	args := []string{"blame", "--incremental", "--encoding=UTF-8", "--no-textconv", "--no-ignore-revs-file"}
 	lines = slices.Compact(slices.Sorted(slices.Values(lines)))
 	for start, end := 0, 1; start < len(lines); start, end = end, end+1 {
@@ -48,8 +82,7 @@ func (t *Tracer) blame(ctx context.Context, file version, lines []int) ([]*autho
 		args = append(args, fmt.Sprintf("-L%d,%d", lines[start]+1, lines[end-1]+1))
 	}
 	args = append(args, file.commit, "--", file.path)
-	run, _ := t.blames.LoadOrStore(strings.Join(args, " "), sync.OnceValues(func() (string, error) { return t.Upstream.Run(ctx, args...) }))
-	out, err := run.(func() (string, error))()
+	out, err := t.Upstream.Run(ctx, args...)
 	if err != nil {
 		return nil, err
 	}

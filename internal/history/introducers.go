@@ -2,148 +2,287 @@ package history
 
 import (
 	"context"
-	"errors"
-	"maps"
-	"os/exec"
 	"path"
 	"slices"
 	"strings"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"backport/internal/lang"
 	"backport/internal/text"
+	"backport/internal/tree"
 )
 
-// Introducers returns the commit up to base that brought in each name, in the
-// file that looks to declare it. A name that upstream lacks too has no entry,
-// and one that came with a commit that is nothing to backport has nil.
-// The search starts around the files that use the names.
-func (t *Tracer) Introducers(ctx context.Context, base string, names, users []string) (map[string]*Cause, error) {
-	homes, err := t.homes(ctx, base, names, users)
-	if err != nil {
-		return nil, err
-	}
-	var lock sync.Mutex
-	causes := map[string]*Cause{}
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(4)
-	for home, names := range homes {
-		group.Go(func() error {
-			return t.introduce(ctx, version{base, home}, names, func(name, hash string) error {
-				cause, err := t.cause(ctx, hash, Introduced)
-				lock.Lock()
-				defer lock.Unlock()
-				if causes[name] = cause; cause != nil {
-					cause.Weight = 4 // as a line that a hunk removes
-				}
-				return err
-			})
-		})
-	}
-	return causes, group.Wait()
+// A Use is a name that an upstream file uses.
+type Use struct {
+	Commit, Path, Name string
+	Lines              []string // that the fix adds to the file; of several uses, one on these counts
 }
 
-// A sighting is a file that has a name, and how surely it declares it.
-type sighting struct {
-	file      string
-	certainty int
+// A Declaration is where upstream declares a name.
+type Declaration struct {
+	Path  string `json:"path"`
+	Line  int    `json:"line"` // from 1
+	Lines int    `json:"lines"`
 }
 
-// The certainties.
+// An Introduction is how a name came into upstream.
+type Introduction struct {
+	Causes []Cause // best first
+	// Old says that upstream's tree had the name before the fix. One that is not
+	// old is the fix's own, or comes from outside the tree.
+	Old      bool
+	Declared *Declaration // nil if no one declaration is known
+}
+
+// Limits on the search for one name.
 const (
-	uses = iota + 1
-	declares
-	isNamedAfter
+	maxHomes      = 2   // declarations, or files that may hold one, that are followed
+	maxMovedFiles = 300 // of a commit, in which a declaration is sought that it may have moved
 )
 
-// homes groups names by the file that is likeliest to declare them. To search
-// the whole tree takes long, so that is only for those not declared near by.
-func (t *Tracer) homes(ctx context.Context, base string, names, users []string) (map[string][]string, error) {
-	var near []string
-	for _, user := range users {
-		if dir := path.Dir(path.Dir(user)); dir != "." {
-			near = append(near, literal(dir))
-		}
-	}
-	best := map[string]sighting{}
-	for _, scope := range [][]string{slices.Compact(slices.Sorted(slices.Values(near))), {":/"}} {
-		sought := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return scope == nil || best[name].certainty >= declares })
-		for batch := range slices.Chunk(sought, 200) { // a command line has its limit
-			if err := t.sight(ctx, base, batch, scope, best); err != nil {
-				return nil, err
-			}
-		}
-	}
-	homes := map[string][]string{}
-	for _, name := range slices.Sorted(maps.Keys(best)) {
-		homes[best[name].file] = append(homes[best[name].file], name)
-	}
-	return homes, nil
+// nameWeight makes a name count as a line that a hunk removes.
+const nameWeight = 4
+
+// A finder returns the line at which a version of a file has what is sought, or -1.
+type finder func(*lang.File) int
+
+// An introduction is the search for one name.
+type introduction struct {
+	*Tracer
+	Introduction
+	use     Use
+	program *lang.Program
 }
 
-// sight searches some pathspecs, and keeps the best sighting of each name.
-func (t *Tracer) sight(ctx context.Context, base string, names, scope []string, best map[string]sighting) error {
-	args := []string{"grep", "--no-color", "--no-line-number", "--no-column", "--full-name", "-I", "-z", "-w", "-F"}
-	for _, name := range names {
-		args = append(args, "-e", name)
+// Introducers returns the commits that brought in what a name means upstream.
+func (t *Tracer) Introducers(ctx context.Context, use Use) (Introduction, error) {
+	files, err := tree.Revision(t.Upstream, use.Commit)
+	if err != nil {
+		return Introduction{}, err
 	}
-	out, err := t.Upstream.Run(ctx, slices.Concat(args, []string{base, "--"}, scope)...)
-	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
-		return err
+	s := &introduction{Tracer: t, use: use, program: &lang.Program{Tree: tree.Lenient{Tree: files}}}
+	file := s.program.File(use.Path)
+	if ref := use.in(file); ref != nil {
+		err = s.reference(ctx, file, ref)
+	} else if s.program.Exists(use.Name) { // as a script names a file
+		err = s.path(ctx, use.Name)
+	} else {
+		err = s.word(ctx, file, use.Name)
 	}
-	for match := range strings.Lines(out) {
-		file, line, _ := strings.Cut(strings.TrimPrefix(match, base+":"), "\x00")
-		if language := lang.Of(file); language.IsCode() && !strings.HasPrefix(text.Trim(line), "* ") {
-			Names(language, line, func(name string, _ int, declared bool) {
-				certainty := uses
-				if stem, _, _ := strings.Cut(path.Base(file), "."); strings.EqualFold(stem, name) {
-					certainty = isNamedAfter
-				} else if declared {
-					certainty = declares
-				}
-				if certainty > best[name].certainty && slices.Contains(names, name) {
-					best[name] = sighting{file, certainty}
-				}
-			})
+	s.Causes = Rank(s.Causes)
+	return s.Introduction, err
+}
+
+func (u Use) in(file *lang.File) (found *lang.Ref) {
+	if !file.ResolvesNames() {
+		return nil
+	}
+	for _, ref := range file.Outline().Refs {
+		if ref.Name == u.Name && slices.Contains(u.Lines, file.Lines[ref.Line]) {
+			return ref
+		} else if ref.Name == u.Name && found == nil {
+			found = ref
+		}
+	}
+	return found
+}
+
+// reference follows what a reference resolves to.
+func (s *introduction) reference(ctx context.Context, file *lang.File, ref *lang.Ref) error {
+	binding := s.program.Resolve(file, ref)
+	switch {
+	case len(binding.Decls) > 0:
+	case ref.Kind == lang.ImportPath:
+		return s.imported(ctx, file, ref)
+	case binding.State < lang.Outside: // a macro may declare it
+		return s.word(ctx, file, ref.Name)
+	}
+	for _, d := range binding.Decls[:min(len(binding.Decls), maxHomes)] {
+		if err := s.declaration(ctx, d); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// introduce follows the lines that hold each name back to a commit before which
-// the file did not have it.
-func (t *Tracer) introduce(ctx context.Context, file version, names []string, found func(name, hash string) error) error {
-	lines, err := file.lines(t.Upstream)
-	if err != nil {
+func (s *introduction) declaration(ctx context.Context, d *lang.Decl) error {
+	if d.Kind == lang.Package {
+		return s.path(ctx, d.Type, d.Type+".py")
+	} else if d.File == nil {
+		return nil
+	}
+	if d.Kind == lang.Import { // what it leads to is likelier to be missing than the import itself
+		for _, ref := range d.File.Outline().RefsIn(text.One(d.Line)) {
+			if ref.Kind == lang.ImportPath && s.Causes == nil {
+				if err := s.reference(ctx, d.File, ref); err != nil {
+					return err
+				}
+			}
+		}
+	} else if s.Declared == nil {
+		s.Declared = &Declaration{d.File.Path, d.Line + 1, max(d.Lines.Len(), 1)}
+	}
+	return s.follow(ctx, d.File.Path, d.Name, !d.IsLocal() && d.Kind != lang.Import, func(version *lang.File) int {
+		for _, other := range version.Outline().Named(d.Name) {
+			if other.Kind == d.Kind && other.OwnerName() == d.OwnerName() && other.Arity == d.Arity && other.IsLocal() == d.IsLocal() {
+				return other.Line
+			}
+		}
+		return -1
+	})
+}
+
+// imported follows an import that leads to no declaration: to a header, or to
+// the line by which a Go module requires another.
+func (s *introduction) imported(ctx context.Context, file *lang.File, ref *lang.Ref) error {
+	name := strings.Trim(ref.Name, `"<>`)
+	if file.Profile != lang.Go {
+		return s.path(ctx, lang.Nearest(s.program.Named(path.Base(name)), file.Path)...)
+	}
+	if module := s.program.ModuleOf(file.Path); module != nil {
+		for _, required := range module.Require {
+			if strings.HasPrefix(name+"/", required.Mod.Path+"/") {
+				return s.follow(ctx, path.Join(module.Dir, "go.mod"), "", false, func(version *lang.File) int {
+					return slices.IndexFunc(version.Lines, func(line string) bool { return strings.Contains(line, required.Mod.Path+" ") })
+				})
+			}
+		}
+	}
+	return nil
+}
+
+// word follows a name that no outline explains, in the files likeliest to declare it.
+func (s *introduction) word(ctx context.Context, user *lang.File, name string) (err error) {
+	var homes []string
+	if user.ResolvesNames() {
+		homes = s.program.Mentioning(user.Profile, name)
+	} else if homes, err = filesWith(ctx, s.Upstream, s.use.Commit, name, path.Ext(user.Path)); err != nil {
 		return err
 	}
-	firsts := map[string]int{}
-	for _, name := range names {
-		firsts[name] = slices.IndexFunc(lines, func(line string) bool { return text.HasWord(line, name) })
+	homes = lang.Nearest(homes, user.Path)
+	if headers := slices.DeleteFunc(slices.Clone(homes), func(home string) bool { return !user.IsHeader(home) }); len(headers) > 0 {
+		homes = headers
+	} else if len(homes) > 1 {
+		homes = slices.DeleteFunc(homes, func(home string) bool { return home == user.Path })
 	}
-	authors, err := t.blame(ctx, file, slices.Collect(maps.Values(firsts)))
-	for _, author := range authors {
-		var before, older []string
-		if author.previous != (version{}) {
-			if before, err = author.previous.lines(t.Upstream); err != nil {
-				return err
+	for _, home := range homes[:min(len(homes), maxHomes)] {
+		err := s.follow(ctx, home, name, true, func(version *lang.File) int {
+			if i := slices.IndexFunc(version.Code(), func(t lang.Token) bool { return t.Text == name }); i >= 0 {
+				return version.Code()[i].Line
 			}
-		}
-		for _, name := range names {
-			if _, wrote := author.written[firsts[name]]; wrote && text.HasWord(strings.Join(before, ""), name) {
-				older = append(older, name)
-			} else if wrote {
-				err = errors.Join(err, found(name, author.commit))
-			}
-		}
-		if err == nil && older != nil {
-			err = t.introduce(ctx, author.previous, older, found)
-		}
+			return -1
+		})
 		if err != nil {
 			return err
 		}
 	}
+	return nil
+}
+
+// path credits the commit that made the first of some files or directories that upstream has.
+func (s *introduction) path(ctx context.Context, names ...string) error {
+	i := slices.IndexFunc(names, s.program.Exists)
+	if i < 0 {
+		return nil
+	}
+	out, err := s.Upstream.Run(ctx, "rev-list", "--no-merges", s.use.Commit, "--", literal(names[i]))
+	if hashes := strings.Fields(out); len(hashes) > 0 {
+		return s.credit(ctx, hashes[len(hashes)-1], nameWeight)
+	}
 	return err
+}
+
+// follow traces what find finds in a file back to the commit before which the file
+// lacked it. If it mayMove, it goes on in a file that this commit took it from.
+func (s *introduction) follow(ctx context.Context, name, word string, mayMove bool, find finder) error {
+	file, weight := version{s.use.Commit, name}, nameWeight/float64(len(s.Causes)+1)
+	for {
+		line, err := file.find(s.Tracer, find)
+		if line < 0 {
+			return err
+		}
+		authors, err := s.blame(ctx, file, []int{line})
+		if len(authors) == 0 {
+			return err
+		}
+		author := authors[0]
+		if line, err = author.previous.find(s.Tracer, find); err != nil {
+			return err
+		} else if line >= 0 {
+			file = author.previous
+			continue
+		}
+		if file = (version{}); mayMove {
+			if file, err = s.movedFrom(ctx, author.version, word, find); err != nil {
+				return err
+			}
+		}
+		if file == (version{}) {
+			return s.credit(ctx, author.commit, weight)
+		} else if err := s.credit(ctx, author.commit, weight/2); err != nil {
+			return err
+		}
+	}
+}
+
+// movedFrom returns a file that had a declaration until a commit put it in another, if any.
+func (s *introduction) movedFrom(ctx context.Context, to version, word string, find finder) (version, error) {
+	c, err := Read(s.Upstream, to.commit)
+	if err != nil || len(c.Parents) != 1 {
+		return version{}, err
+	}
+	out, err := s.Upstream.Run(ctx, "diff-tree", "-r", "-z", "--name-only", "--no-commit-id", "--diff-filter=MD", c.Hash)
+	names := slices.DeleteFunc(strings.Split(out, "\x00"), func(name string) bool { return name == to.path || lang.Of(name) != lang.Of(to.path) })
+	for _, name := range lang.Nearest(names, to.path)[:min(len(names), maxMovedFiles)] {
+		mentions := func(f *lang.File) int {
+			if !text.HasWord(f.Text, word) {
+				return -1
+			}
+			return find(f)
+		}
+		// A file that cannot be read is passed over.
+		if before, _ := (version{c.Parents[0], name}).find(s.Tracer, mentions); before >= 0 {
+			if after, _ := (version{c.Hash, name}).find(s.Tracer, mentions); after < 0 {
+				return version{c.Parents[0], name}, nil
+			}
+		}
+	}
+	return version{}, err
+}
+
+func (v version) find(t *Tracer, find finder) (int, error) {
+	if v == (version{}) {
+		return -1, nil
+	}
+	lines, err := v.lines(t.Upstream)
+	if lines == nil {
+		return -1, err
+	}
+	return find(lang.Parse(v.path, text.Join(lines))), nil
+}
+
+func (s *introduction) credit(ctx context.Context, hash string, weight float64) error {
+	s.Old = s.Old || !s.isFix(hash)
+	cause, err := s.cause(ctx, hash, Introduced)
+	if cause != nil {
+		cause.Weight = weight
+		s.Causes = append(s.Causes, *cause)
+	}
+	return err
+}
+
+// Remover returns the commit up to base that last changed how often a file,
+// given by the target's path, uses a name.
+func (t *Tracer) Remover(ctx context.Context, base, user, name string) ([]Cause, error) {
+	hashes, err := pickaxe(ctx, t.Upstream, base, name, maxRemovals, []string{literal(user), ":(top,glob)**/" + path.Base(user)})
+	var causes []Cause
+	for _, hash := range hashes {
+		cause, err := t.cause(ctx, hash, Removed)
+		if err != nil {
+			return nil, err
+		} else if cause != nil {
+			cause.Weight = nameWeight / float64(len(causes)+1)
+			causes = append(causes, *cause)
+		}
+	}
+	return causes, err
 }

@@ -8,37 +8,7 @@ import (
 	"sync"
 
 	"backport/internal/git"
-	"backport/internal/port"
 )
-
-// Prerequisites are what a port lacks, and the commits that would supply it.
-type Prerequisites struct {
-	Origins []Commit // upstream's commit for each patch; zero where it has none
-	Needs   []Need
-	Sequels []Sequel
-	Notes   []string // what limits the answer
-}
-
-// A Need is a rejected or dropped change, or else a name that the target lacks.
-type Need struct {
-	Result *port.Result
-	Name   string
-	Path   string // where the name is first used
-	Causes []Cause
-}
-
-// Best returns the causes of all needs, best first. Each need has the same
-// say, so that one long hunk does not outvote the others.
-func (p *Prerequisites) Best() []Cause {
-	var all []Cause
-	for _, need := range p.Needs {
-		for _, cause := range need.Causes {
-			cause.Weight = min(1, cause.Weight/need.Causes[0].Weight)
-			all = append(all, cause)
-		}
-	}
-	return Rank(all)
-}
 
 // A Tracer finds the upstream commits that a fix builds on and a target lacks.
 // It is safe for concurrent use.
@@ -47,7 +17,7 @@ type Tracer struct {
 	Target   *Branch
 	Fixes    []Commit // those that are being ported, and so are no answer
 
-	blames sync.Map // as one upstream file may stand for several of the target's
+	blames sync.Map // a *blamed for each version
 	line   struct {
 		sync.Once
 		index *Index
@@ -77,7 +47,11 @@ type Cause struct {
 	// Sweeping marks reformatting, and edits to very many files at once. It is
 	// usually easier to adapt a fix to those than to backport them.
 	Sweeping bool
+	Never    string // the team's reason for not taking it
 }
+
+// isAwkward reports whether it is worth looking through a cause for another.
+func (c Cause) isAwkward() bool { return c.Sweeping || c.Never != "" }
 
 // sweepingFiles is the number of files past which an edit is a mass change.
 const sweepingFiles = 100
@@ -86,13 +60,13 @@ const sweepingFiles = 100
 // backport: the target has it, or history starts with it.
 func (t *Tracer) cause(ctx context.Context, hash string, role Role) (*Cause, error) {
 	c, err := Read(t.Upstream, hash)
-	if err != nil || len(c.Parents) != 1 || slices.ContainsFunc(t.Fixes, func(fix Commit) bool { return fix.Hash == hash }) {
+	if err != nil || len(c.Parents) != 1 || t.isFix(hash) {
 		return nil, err
 	}
 	if has, err := t.Target.Has(ctx, c); has || err != nil {
 		return nil, err
 	}
-	cause := &Cause{Commit: c, Role: role, Sweeping: role == Reformatted}
+	cause := &Cause{Commit: c, Role: role, Sweeping: role == Reformatted, Never: t.Target.Decisions.Of(c).Never()}
 	if role == Wrote || role == Removed {
 		edited, err := t.Upstream.Run(ctx, "diff-tree", "-r", "-z", "--name-only", "--no-commit-id", "--diff-filter=M", hash)
 		if err != nil {
@@ -103,8 +77,12 @@ func (t *Tracer) cause(ctx context.Context, hash string, role Role) (*Cause, err
 	return cause, nil
 }
 
+func (t *Tracer) isFix(hash string) bool {
+	return slices.ContainsFunc(t.Fixes, func(fix Commit) bool { return fix.Hash == hash })
+}
+
 // Rank adds up the causes of each commit, and returns them best first: by
-// weight, but sweeping ones last, and of equals the older first.
+// weight, but awkward ones last, and of equals the older first.
 func Rank(causes []Cause) []Cause {
 	var ranked []Cause
 	for _, cause := range causes {
@@ -120,9 +98,9 @@ func Rank(causes []Cause) []Cause {
 		sum.Lines, sum.Weight = sum.Lines+cause.Lines, sum.Weight+cause.Weight
 	}
 	slices.SortFunc(ranked, func(a, b Cause) int {
-		if a.Sweeping && !b.Sweeping {
+		if a.isAwkward() && !b.isAwkward() {
 			return 1
-		} else if b.Sweeping && !a.Sweeping {
+		} else if b.isAwkward() && !a.isAwkward() {
 			return -1
 		}
 		return cmp.Or(cmp.Compare(b.Weight, a.Weight), a.Commit.Time.Compare(b.Commit.Time), cmp.Compare(a.Commit.Hash, b.Commit.Hash))

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"backport/internal/git/gittest"
-	"backport/internal/lang"
 	"backport/patch"
 )
 
@@ -37,28 +36,32 @@ func TestMassChangesRankLast(t *testing.T) {
 	}
 }
 
-func TestIntroducerIsNotTheLastToTouchAName(t *testing.T) {
+func TestIntroducers(t *testing.T) {
 	repo := gittest.New(t)
-	repo.Commit("Start", "src/a/pool.h", "int size();\n")
-	repo.Commit("Add slack", "src/a/pool.h", "int size();\nint slack();\n")
-	repo.Commit("Use slack", "src/b/c/user.c", "x = slack();\n")
-	base := repo.Commit("Widen", "src/a/pool.h", "long size();\nlong slack();\n")
-	causes, err := (&Tracer{Upstream: repo.Open(), Target: &Branch{}}).Introducers(t.Context(), base, []string{"slack", "unheard"}, []string{"src/b/c/user.c"})
-	if err != nil || len(causes) != 1 || causes["slack"].Commit.Subject != "Add slack" {
-		t.Errorf("got %+v, %v", causes, err)
-	}
-}
-
-func TestNames(t *testing.T) {
-	const code = `static Pool* made = new Ring(one * two, p->three); // four
-		List<Item> items = five && six; char *label = "seven"; return eight;`
-	found := map[bool][]string{}
-	Names(lang.C, code, func(name string, _ int, declared bool) { found[declared] = append(found[declared], name) })
-	if got, want := found[true], strings.Fields("made items label"); !slices.Equal(got, want) {
-		t.Errorf("declared: %q", got)
-	}
-	if got, want := found[false], strings.Fields("Pool Ring one two three List Item five six eight"); !slices.Equal(got, want) {
-		t.Errorf("used: %q", got)
+	repo.Commit("Start", "pool.h", "int size(void);\n", "pool.js", "function size() {}\n")
+	repo.Commit("Add slack", "pool.h", "int size(void);\nint slack(void);\n", "pool.js", "function size() {}\nfunction slack() {}\n")
+	repo.Commit("Widen", "pool.h", "long size(void);\nlong slack(void);\n")
+	repo.Commit("Split", "pool.h", "long size(void);\n", "spare.h", "long slack(void);\n")
+	repo.Commit("Give size a unit", "pool.h", "long size(int unit);\n")
+	fix := repo.Commit("Fix", "user.js", "slack();\n", "user.c", "#include \"spare.h\"\nint own(void) {\n\treturn slack() + size(1) + unheard() + own();\n}\n")
+	tracer := &Tracer{Upstream: repo.Open(), Target: &Branch{}, Fixes: []Commit{{Hash: fix}}}
+	for use, want := range map[string]string{
+		"user.c slack":     "Add slack, Split",
+		"user.c size":      "Give size a unit",
+		`user.c "spare.h"`: "Split",
+		"user.c unheard":   "",
+		"user.c own":       "",
+		"user.js slack":    "Add slack",
+	} {
+		path, name, _ := strings.Cut(use, " ")
+		found, err := tracer.Introducers(t.Context(), Use{Commit: fix, Path: path, Name: name})
+		var subjects []string
+		for _, cause := range found.Causes {
+			subjects = append(subjects, cause.Commit.Subject)
+		}
+		if got := strings.Join(subjects, ", "); err != nil || got != want || found.Old != (want != "") {
+			t.Errorf("%s: got %q, old %v, %v; want %q", use, got, found.Old, err, want)
+		}
 	}
 }
 

@@ -90,7 +90,7 @@ func (s *trace) creator(ctx context.Context, hash string, clues []clue) error {
 	const weight = 1000
 	cause, err := s.cause(ctx, hash, Created)
 	for hunk := 0; cause != nil && hunk < len(s.causes); hunk++ {
-		s.causes[hunk] = append(s.causes[hunk], Cause{Commit: cause.Commit, Role: Created, Weight: weight})
+		s.causes[hunk] = append(s.causes[hunk], Cause{Commit: cause.Commit, Role: Created, Weight: weight, Never: cause.Never})
 	}
 	s.credit(cause, clues)
 	return err
@@ -112,7 +112,7 @@ func (s *trace) writer(ctx context.Context, author *authorship, clues []clue, de
 		role, earlier = s.replaced(author.path, before, after, clues)
 	}
 	cause, err := s.cause(ctx, author.commit, role)
-	if s.credit(cause, clues); err != nil || s.target == nil || cause != nil && !cause.Sweeping {
+	if s.credit(cause, clues); err != nil || s.target == nil || cause != nil && !cause.isAwkward() {
 		return err
 	}
 	return s.writers(ctx, author.previous, earlier, depth+1)
@@ -154,7 +154,7 @@ func (s *trace) replaced(path string, before, after []string, clues []clue) (Rol
 func (s *trace) removers(ctx context.Context, base string, clues []clue) error {
 	clues = slices.DeleteFunc(clues, func(c clue) bool {
 		best := Rank(s.causes[c.hunk])
-		return len(best) > 0 && !best[0].Sweeping && best[0].Weight >= c.weight
+		return len(best) > 0 && !best[0].isAwkward() && best[0].Weight >= c.weight
 	})
 	slices.SortStableFunc(clues, func(a, b clue) int { return int(100 * (b.weight - a.weight)) })
 	for _, c := range clues[:min(len(clues), maxRemovals)] {

@@ -8,13 +8,14 @@ import (
 	"time"
 
 	"backport/internal/history"
+	"backport/internal/planner"
 	"backport/internal/port"
 	"backport/patch"
 )
 
 // A Why is a port's prerequisites as they are reported.
 type Why struct {
-	history.Prerequisites
+	planner.Prerequisites
 	Plan     *port.Plan
 	Patches  []*patch.Patch
 	Recorded string // the fix, as it was named, if the port is the last on record
@@ -50,23 +51,30 @@ func (t *Terminal) Why(w Why) {
 		}[sequel.Relation]
 		if sequel.Ported {
 			words.text += "; " + target + " has it"
+		} else if sequel.Never != "" {
+			words.text += "; never: " + sequel.Never
 		}
 		t.Line("%s  %s  %s", styled{yellow, "later   "}, sequel.Commit.String(), words)
 	}
 	for _, note := range w.Notes {
 		t.Line("%s", styled{faint, "note: " + note})
 	}
-	switch best := w.listed(w.Best()); {
+	switch best := w.listed(w.best()); {
 	case len(best) > 0:
 		t.Line("%s", styled{bold, "Backport first, likeliest first:"})
 		for _, cause := range best {
-			t.Line("  %s %s%s", styled{cyan, fmt.Sprintf("%.12s", cause.Commit.Hash)}, cause.Commit.Subject, styled{faint, sweeping(cause)})
+			t.Line("  %s %s%s", styled{cyan, fmt.Sprintf("%.12s", cause.Commit.Hash)}, cause.Commit.Subject, styled{faint, drawback(cause)})
 		}
 	case len(w.Needs) > 0:
 		t.Line("No prerequisite found: adapt the fix by hand.")
 	default:
 		t.Line("No prerequisite found: nothing is rejected, and no name is missing.")
 	}
+}
+
+// best returns the commits to take first, without those that the team has ruled out.
+func (w Why) best() []history.Cause {
+	return slices.DeleteFunc(planner.Best(w.Needs), func(c history.Cause) bool { return c.Never != "" })
 }
 
 func (w Why) listed(causes []history.Cause) []history.Cause {
@@ -77,26 +85,28 @@ func (w Why) listed(causes []history.Cause) []history.Cause {
 }
 
 // sameAnswer reports whether two names, or two hunks of a file, can share lines.
-func (w Why) sameAnswer(a, b history.Need) bool {
-	alike := a.Result == nil && b.Result == nil
-	if x, y := a.Result, b.Result; x != nil && y != nil {
-		alike = x.Path == y.Path && x.Reason == y.Reason && x.Hunk > 0 && y.Hunk > 0
+func (w Why) sameAnswer(a, b planner.Need) bool {
+	alike := a.Kind == b.Kind && a.Text == b.Text
+	if x, y := a.Result, b.Result; a.Name == "" {
+		alike = alike && x.Path == y.Path && x.Hunk > 0 && y.Hunk > 0
 	}
 	return alike && slices.EqualFunc(w.listed(a.Causes), w.listed(b.Causes), func(a, b history.Cause) bool { return a.Commit.Hash == b.Commit.Hash })
 }
 
-func (t *Terminal) needs(w Why, needs []history.Need, target string) {
+func (t *Terminal) needs(w Why, needs []planner.Need, target string) {
 	var labels []string
 	var causes []history.Cause
 	for _, need := range needs {
-		if causes = append(causes, need.Causes...); need.Result == nil {
+		if causes = append(causes, need.Causes...); need.Name != "" {
 			labels = append(labels, need.Name)
 		} else {
 			labels = append(labels, fmt.Sprint(need.Result.Hunk))
 		}
 	}
-	if r := needs[0].Result; r == nil {
-		t.Line("%s  %s  nowhere in %s", styled{red, "missing "}, styled{bold, strings.Join(labels, ", ")}, target)
+	if r, kind := needs[0].Result, needs[0].Kind; needs[0].Name != "" && (kind == planner.Name || kind == planner.Brought) {
+		t.Line("%s  %s  %s", styled{red, "missing "}, styled{bold, strings.Join(labels, ", ")}, cmp.Or(needs[0].Text, "nowhere in "+target))
+	} else if kind != planner.Rejected && kind != planner.Dropped {
+		t.Line("%s  %s  %s", styled{yellow, "look    "}, styled{bold, r.Path}, needs[0].Text)
 	} else if r.Hunk == 0 {
 		t.Line("%s  %s  %s", outcomeStyles[r.Outcome], styled{bold, r.Path}, r.Reason)
 	} else {
@@ -116,7 +126,7 @@ func (t *Terminal) needs(w Why, needs []history.Need, target string) {
 			history.Changed:     "changed the file",
 			history.Introduced:  "brought it in",
 		}[cause.Role]
-		t.Line("  %s %s  %s", styled{cyan, fmt.Sprintf("%.12s", cause.Commit.Hash)}, cause.Commit.Subject, styled{faint, "[" + deed + "]" + sweeping(cause)})
+		t.Line("  %s %s  %s", styled{cyan, fmt.Sprintf("%.12s", cause.Commit.Hash)}, cause.Commit.Subject, styled{faint, "[" + deed + "]" + drawback(cause)})
 	}
 	if more := len(causes) - len(w.listed(causes)); more > 0 {
 		t.Line("  %s", styled{faint, fmt.Sprintf("(%d more with --verbose)", more)})
@@ -125,8 +135,10 @@ func (t *Terminal) needs(w Why, needs []history.Need, target string) {
 	}
 }
 
-func sweeping(cause history.Cause) string {
-	if cause.Sweeping && cause.Role != history.Reformatted {
+func drawback(cause history.Cause) string {
+	if cause.Never != "" {
+		return " (never: " + cause.Never + ")"
+	} else if cause.Sweeping && cause.Role != history.Reformatted {
 		return " (a mass change)"
 	}
 	return ""
@@ -144,13 +156,14 @@ func (w Why) Value() any {
 		Sweeping bool             `json:"sweeping,omitempty"`
 		Relation history.Relation `json:"relation,omitempty"`
 		Ported   bool             `json:"ported,omitempty"`
+		Never    string           `json:"never,omitempty"`
 	}
 	type need struct {
-		Kind    string   `json:"kind"`
-		Path    string   `json:"path"`
-		Hunk    int      `json:"hunk,omitempty"`
-		Name    string   `json:"name,omitempty"`
-		Commits []commit `json:"commits"`
+		Kind    planner.Kind `json:"kind"`
+		Path    string       `json:"path"`
+		Hunk    int          `json:"hunk,omitempty"`
+		Name    string       `json:"name,omitempty"`
+		Commits []commit     `json:"commits"`
 	}
 	of := func(c history.Commit) commit {
 		return commit{Commit: c.Hash, Subject: c.Subject, Bugs: history.BugIDs(c.Message()), Date: c.Time.UTC().Format(time.DateOnly)}
@@ -159,7 +172,7 @@ func (w Why) Value() any {
 		list := make([]commit, len(causes))
 		for i, cause := range causes {
 			list[i] = of(cause.Commit)
-			list[i].Role, list[i].Lines, list[i].Sweeping = cause.Role, cause.Lines, cause.Sweeping
+			list[i].Role, list[i].Lines, list[i].Sweeping, list[i].Never = cause.Role, cause.Lines, cause.Sweeping, cause.Never
 		}
 		return list
 	}
@@ -169,22 +182,24 @@ func (w Why) Value() any {
 		Needs         []need   `json:"needs"`
 		Later         []commit `json:"later"`
 		Notes         []string `json:"notes,omitempty"`
-	}{[]commit{}, commits(w.Best()), []need{}, []commit{}, w.Notes}
+	}{[]commit{}, commits(w.best()), []need{}, []commit{}, w.Notes}
 	for _, origin := range w.Origins {
 		if origin.Hash != "" {
 			value.Fixes = append(value.Fixes, of(origin))
 		}
 	}
 	for _, n := range w.Needs {
-		entry := need{Kind: "name", Path: n.Path, Name: n.Name, Commits: commits(n.Causes)}
-		if r := n.Result; r != nil {
-			entry.Kind, entry.Path, entry.Hunk = string(r.Outcome), r.Path, r.Hunk
+		entry := need{Kind: n.Kind, Path: n.Result.Path, Name: n.Name, Commits: commits(n.Causes)}
+		if n.Kind == planner.Brought {
+			entry.Kind = planner.Name
+		} else if n.Kind != planner.Name {
+			entry.Hunk = n.Result.Hunk
 		}
 		value.Needs = append(value.Needs, entry)
 	}
 	for _, sequel := range w.Sequels {
 		entry := of(sequel.Commit)
-		entry.Relation, entry.Ported = sequel.Relation, sequel.Ported
+		entry.Relation, entry.Ported, entry.Never = sequel.Relation, sequel.Ported, sequel.Never
 		value.Later = append(value.Later, entry)
 	}
 	return value

@@ -13,10 +13,8 @@ import (
 
 	"backport/internal/history"
 	"backport/internal/parallel"
-	"backport/internal/port"
 	"backport/internal/scan"
 	"backport/internal/source"
-	"backport/patch"
 )
 
 // ScanOptions are the options of the scan command.
@@ -180,12 +178,7 @@ func (t *target) try(ctx context.Context, fix *scan.Fix) error {
 			return nil
 		}
 	}
-	request, err := t.request([]*patch.Patch{change})
-	if err != nil {
-		return err
-	}
-	request.Prefix = "" // a commit's paths start at the root
-	made, err := port.Port(request)
+	made, err := t.portCommit(change, t.tree)
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,178 @@
+package planner
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"backport/internal/history"
+	"backport/internal/port"
+	"backport/internal/source"
+	"backport/internal/tree"
+	"backport/patch"
+)
+
+// A Size is how much a commit changes.
+type Size struct {
+	Files int `json:"files"`
+	Lines int `json:"lines"` // added and removed
+	Tests int `json:"test_lines"`
+}
+
+// code is the lines that count against a budget. Tests cost a reviewer little.
+func (s Size) code() int { return s.Lines - s.Tests }
+
+// A pick is an upstream commit that a series may hold.
+type pick struct {
+	history.Commit
+	patch *patch.Patch
+	size  Size
+	// refusal says why it is not to be taken as a prerequisite, if it is not.
+	refusal string
+}
+
+// maxPickBytes bounds the files that are read for a prerequisite.
+const maxPickBytes = 32 << 20
+
+// pickOf reads a commit, unless it is plainly too large. It is not safe for concurrent use.
+func (s *search) pickOf(cause history.Cause) *pick {
+	if s.picks[cause.Commit.Hash] == nil {
+		p := &pick{Commit: cause.Commit}
+		if s.picks[p.Hash] = p; cause.Never != "" {
+			p.refusal = "never: " + cause.Never
+		} else if err := s.read(p); err != nil {
+			p.refusal = err.Error()
+		}
+	}
+	return s.picks[cause.Commit.Hash]
+}
+
+func (s *search) read(p *pick) error {
+	paths, err := source.Touched(s.Tracer.Upstream, p.Hash)
+	if err != nil {
+		return err
+	}
+	if p.size.Files = len(paths); p.size.Files > s.Budget.stepFiles() {
+		return fmt.Errorf("a mass change of %d files", p.size.Files)
+	}
+	if p.patch, err = source.CommitWithin(s.Tracer.Upstream, p.Hash, maxPickBytes); err != nil {
+		return err
+	}
+	if p.size = s.sizeOf(p.patch); p.size.code() > s.Budget.stepLines() {
+		p.patch = nil
+		return fmt.Errorf("a feature or refactoring of %d lines in %d files", p.size.Lines, p.size.Files)
+	}
+	return nil
+}
+
+func (s *search) sizeOf(fix *patch.Patch) Size {
+	size := Size{Files: len(fix.Files)}
+	for _, file := range fix.Files {
+		lines := 0
+		for _, hunk := range file.Hunks {
+			for _, line := range hunk.Lines {
+				if line.Kind != patch.Context {
+					lines++
+				}
+			}
+		}
+		if size.Lines += lines; s.IsTest(file.Path()) {
+			size.Tests += lines
+		}
+	}
+	return size
+}
+
+// A ported is a pick as it ports after those before it in a series.
+type ported struct {
+	*pick
+	plan    *port.Plan
+	needs   []Need
+	before  tree.Tree
+	changes []tree.Change // of the series up to and with this
+}
+
+func (p *ported) site() Site {
+	site := Site{Fix: p.patch, Commit: p.Hash, Base: p.Hash, Before: p.before}
+	if len(p.Parents) > 0 {
+		site.Base = p.Parents[0]
+	}
+	return site
+}
+
+// A trial is a series, ported in memory.
+type trial []*ported
+
+func (t trial) picks() (picks []*pick) {
+	for _, step := range t {
+		picks = append(picks, step.pick)
+	}
+	return picks
+}
+
+func seriesKey(picks []*pick) string {
+	var key strings.Builder
+	for _, p := range picks {
+		key.WriteString(p.Hash)
+	}
+	return key.String()
+}
+
+// inOrder returns picks in upstream's order.
+func (s *search) inOrder(picks []*pick) []*pick {
+	if len(picks) < 2 {
+		return picks
+	}
+	return slices.SortedStableFunc(slices.Values(picks), func(a, b *pick) int { return s.line.Order(a.Commit, b.Commit) })
+}
+
+// try ports a series. Series that start alike share that work. It is safe for concurrent use.
+func (s *search) try(picks []*pick) (t trial, err error) {
+	var changes []tree.Change
+	for i, p := range picks {
+		once, _ := s.ports.LoadOrStore(seriesKey(picks[:i+1]), sync.OnceValues(func() (*ported, error) { return s.portAfter(changes, p) }))
+		step, err := once.(func() (*ported, error))()
+		if err = cmp.Or(s.ctx.Err(), err); err != nil {
+			return nil, err
+		}
+		t, changes = append(t, step), step.changes
+	}
+	return t, nil
+}
+
+func (s *search) portAfter(changes []tree.Change, p *pick) (*ported, error) {
+	step := &ported{pick: p, before: s.Tree}
+	if len(changes) > 0 {
+		step.before = tree.Overlay(s.Tree, changes)
+	}
+	var err error
+	if step.plan, err = s.Port(p.patch, step.before); err != nil {
+		return nil, fmt.Errorf("commit %.12s: %w", p.Hash, err)
+	}
+	s.work.Add(int64(1 + len(p.patch.Files)))
+	step.changes = slices.Concat(changes, step.plan.Changes)
+	// What only asks for a look in a prerequisite is not worth a longer series.
+	step.needs = slices.DeleteFunc(needsOf(step.plan.Results), func(n Need) bool { return !n.Kind.Stops() && !s.isFix(p) })
+	return step, nil
+}
+
+// A debt is what a series leaves to a person, counting each name and each file as one.
+type debt struct{ stops, looks float64 }
+
+// extraHunk is what each further hunk of a file adds to a debt. One commit often explains them all.
+const extraHunk = 0.25
+
+func (t trial) debt() (d debt) {
+	for _, step := range t {
+		for _, g := range groupsOf(step.needs) {
+			if amount := 1 + extraHunk*float64(len(g)-1); g[0].Kind.Stops() {
+				d.stops += amount
+			} else {
+				d.looks += amount
+			}
+		}
+	}
+	return d
+}
