@@ -240,7 +240,7 @@ func (p *Program) Unimplemented(method *Decl, in *File) *Decl {
 		if class.Kind != Type || class.abstract || !isDirect {
 			continue
 		}
-		if b := p.memberOf(class, q, 0); len(class.supers) == 1 && len(b.Decls) == 1 && b.Decls[0] == method {
+		if b := p.memberOf(class, q, 0); len(class.supers) == 1 && len(b.Decls) == 1 && b.Decls[0].Is(method) {
 			return class
 		}
 	}

@@ -103,6 +103,11 @@ const (
 	Entry // a key or a case, which nothing refers to
 )
 
+// Is reports whether two declarations are one, though from two outlines of their file.
+func (d *Decl) Is(other *Decl) bool {
+	return d == other || d != nil && other != nil && d.File != nil && d.File == other.File && d.At == other.At && d.Name == other.Name
+}
+
 // IsLocal reports whether only its own function can use the declaration.
 func (d *Decl) IsLocal() bool { return d.local }
 

@@ -169,7 +169,7 @@ func InFile(f *File, r *Ref) Binding {
 // visible returns the innermost declarations that a bare name can mean at an offset.
 func (f *File) visible(at int, in *Decl, name string) (decls []*Decl) {
 	for _, d := range f.declarations().Named(name) {
-		hidden := d.Parent != nil && d.Parent.Kind == Type && d.Parent != in && !f.names.implicitReceiver
+		hidden := d.Parent != nil && d.Parent.Kind == Type && !d.Parent.Is(in) && !f.names.implicitReceiver
 		if at < d.reach.Start || at >= d.reach.End || hidden {
 			continue
 		}
@@ -398,7 +398,7 @@ func (p *Program) inherited(t *Decl, q query, level int) (b Binding) {
 		}
 		defined := false
 		for _, super := range supers.Decls {
-			if super != t && (super.members != nil || super.File == nil) {
+			if !super.Is(t) && (super.members != nil || super.File == nil) {
 				b, defined = b.or(p.memberOf(super, q, level+1)), true
 			}
 		}

@@ -75,8 +75,8 @@ func (j Job) counterpartOf(theirs *lang.File) *lang.File {
 // both files have in the same type.
 func placeFor(d *lang.Decl, home *lang.File) (int, bool) {
 	theirs := d.File.Outline()
-	for _, sibling := range slices.Backward(theirs.Decls[:slices.Index(theirs.Decls, d)]) {
-		if sibling.Parent != d.Parent || !sibling.OwnsItsLines() || theirs.ArmAt(sibling.Line) != theirs.ArmAt(d.Line) {
+	for _, sibling := range slices.Backward(theirs.Decls[:max(slices.IndexFunc(theirs.Decls, d.Is), 0)]) {
+		if !sibling.Parent.Is(d.Parent) || !sibling.OwnsItsLines() || theirs.ArmAt(sibling.Line) != theirs.ArmAt(d.Line) {
 			continue
 		}
 		namesakes := slices.DeleteFunc(slices.Clone(home.Outline().Named(sibling.Name)), func(other *lang.Decl) bool {
