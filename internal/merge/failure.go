@@ -43,6 +43,9 @@ func (m *merger) fail(c *clash, s *site) Result {
 		reason = "both sides changed this line"
 	}
 	result := m.failure(h, s, state, reason)
+	if m.WantsParts && c.site != nil {
+		result.Failure.Parts = m.parts(h, s, true)
+	}
 	result.Line, result.Failure.Wants, result.Failure.Has = narrow.at.Start, h.DiffLines(c.changes), narrow.ours()
 	if narrow.at.Len() == 0 { // show what stands there instead
 		result.Failure.Has = m.target.Lines[narrow.at.Start:min(narrow.at.Start+shownInstead, m.target.Len())]
@@ -76,16 +79,21 @@ func (m *merger) lacks(h *change.Hunk) bool {
 // failure fails the whole hunk, at its site if it has one.
 func (m *merger) failure(h *change.Hunk, s *site, state State, reason string) Result {
 	core := h.Core()
-	f := &Failure{Reason: reason, Wants: h.DiffLines(h.Changes), Old: h.Before.Slice(core.Old), New: h.After.Slice(core.New)}
+	f := &Failure{Reason: reason, Wants: h.DiffLines(h.Changes)}
 	if s == nil || s.present {
-		f.Block, f.Placeless = text.Point(min(h.OldIndex()+core.Old.Start, m.target.Len())), true
-		return Result{State: state, Line: f.Block.Start, Failure: f}
+		line := min(h.OldIndex()+core.Old.Start, m.target.Len())
+		if f.Placeless = true; m.WantsParts {
+			f.Parts = []Part{{Splice: Splice{text.Point(line), h.After.Slice(core.New)}, InConflict: true, Base: h.Before.Slice(core.Old)}}
+		}
+		return Result{State: state, Line: line, Failure: f}
 	}
 	clashes := m.clashes(h, s)
 	all := *clashes[0]
 	last := clashes[len(clashes)-1]
 	all.changes, all.span.End, all.at.End = h.Changes, last.span.End, last.at.End
 	narrow := all.narrowed()
-	f.Block, f.Old, f.New, f.Has = narrow.at, narrow.base(), narrow.theirs(), narrow.ours()
-	return Result{State: state, Line: f.Block.Start, Failure: f}
+	if f.Has = narrow.ours(); m.WantsParts {
+		f.Parts = m.parts(h, s, false)
+	}
+	return Result{State: state, Line: narrow.at.Start, Failure: f}
 }

@@ -21,12 +21,13 @@ import (
 
 // A Request asks for one file's hunks to be merged into Target.
 type Request struct {
-	Target   *lang.File
-	Hunks    []*change.Hunk
-	Upstream *lang.File // the whole file that the hunks were made on; nil if unknown
-	IsOld    bool       // the target is known to be that file
-	IsNew    bool       // or to be what the hunks make of it
-	List     bool       // the file holds one entry per line, in no order that matters
+	Target     *lang.File
+	Hunks      []*change.Hunk
+	Upstream   *lang.File // the whole file that the hunks were made on; nil if unknown
+	IsOld      bool       // the target is known to be that file
+	IsNew      bool       // or to be what the hunks make of it
+	List       bool       // the file holds one entry per line, in no order that matters
+	WantsParts bool       // cut failed hunks into parts, for conflict markers
 	// Adapted gives some of upstream's lines as a port would write them, so that
 	// earlier ports are recognised.
 	Adapted map[string][]string
@@ -70,11 +71,8 @@ type Failure struct {
 	Reason    string
 	Wants     []patch.Line // the hunk's lines at fault
 	Has       []string     // the target's lines in their place
-	Placeless bool         // the hunk has no place, so Block is only its line number
-	// Block is the target's counterpart of the whole hunk, and Old and New are
-	// the hunk's two sides over the same stretch, for conflict markers.
-	Block    text.Span
-	Old, New []string
+	Placeless bool         // the hunk has no place, so it stands at upstream's line number
+	Parts     []Part       // the whole hunk, in the target's order; only with Request.WantsParts
 }
 
 // A Merge is what became of a file's hunks.

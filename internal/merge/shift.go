@@ -21,7 +21,10 @@ func (r Result) Shifted(lines int) Result {
 	}
 	if r.Failure != nil {
 		r.Failure = new(*r.Failure)
-		shift(&r.Failure.Block)
+		r.Failure.Parts = slices.Clone(r.Failure.Parts)
+		for i := range r.Failure.Parts {
+			shift(&r.Failure.Parts[i].At)
+		}
 	}
 	return r
 }

@@ -33,7 +33,7 @@ type draft struct {
 	precedents *precedent.Set
 	repaired   bool
 	audited    *audit.File
-	conflicts  []*merge.Failure // to be marked at the end; their blocks move with the edits
+	parts      []*rejectedPart // to be marked at the end; their places move with the edits
 }
 
 // A merged is a hunk that was tried on a draft, and its result.
@@ -160,8 +160,7 @@ func (d *draft) added() []text.Span {
 	return spans
 }
 
-// apply makes the edits. One that overlaps an earlier one is skipped; only
-// conflict markers can.
+// apply makes the edits. One that overlaps an earlier one is skipped.
 func (d *draft) apply(edits []edit) {
 	if len(edits) == 0 {
 		return
@@ -223,8 +222,8 @@ func (d *draft) renumber(f func(line int) int) {
 			*line = f(*line-1) + 1
 		}
 	}
-	for _, conflict := range d.conflicts {
-		conflict.Block = text.Span{Start: f(conflict.Block.Start), End: f(conflict.Block.End)}
+	for _, part := range d.parts {
+		part.At = text.Span{Start: f(part.At.Start), End: f(part.At.End)}
 	}
 	for _, result := range d.results {
 		move(&result.Line)

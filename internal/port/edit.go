@@ -93,7 +93,7 @@ func (p *porter) editText(e *entry, at place) {
 // differs at one, it may have upstream's lines as rules would write them, so
 // those are worked out and the merge is tried again.
 func (p *porter) merge(file *patch.File, d *draft) ([]*change.Hunk, *merge.Merge) {
-	request := merge.Request{Target: p.fileOf(d), List: p.Rules.IsList(d.path), IsOld: file.IsOld(d.text())}
+	request := merge.Request{Target: p.fileOf(d), List: p.Rules.IsList(d.path), IsOld: file.IsOld(d.text()), WantsParts: p.Markers}
 	request.IsNew = !request.IsOld && file.IsNew(d.text())
 	if file.Whole != nil {
 		request.Upstream = p.library.Parse(file.OldPath, file.Whole.Old)
@@ -135,8 +135,10 @@ func (p *porter) enter(d *draft, h audit.Hunk, hunk merge.Result, result *Result
 	if hunk.FinalNewline != nil {
 		d.finalNewline = hunk.FinalNewline
 	}
-	if result.Outcome == Rejected && hunk.Failure != nil && hunk.Failure.New != nil {
-		d.conflicts = append(d.conflicts, hunk.Failure)
+	if result.Outcome == Rejected && hunk.Failure != nil {
+		for _, part := range hunk.Failure.Parts {
+			d.parts = append(d.parts, &rejectedPart{Part: part, owner: result})
+		}
 	}
 	edits := make([]edit, len(hunk.Splices))
 	for i, splice := range hunk.Splices {

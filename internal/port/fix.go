@@ -70,7 +70,7 @@ func portFix(request Request, index int, base tree.Tree) *porter {
 		p.stageEntries()
 		if !p.Verbatim {
 			p.adapt()
-			p.repair()
+			p.repair(p.edited(), nil)
 			p.followExports()
 		}
 		if withheld := p.audit(); !withheld {

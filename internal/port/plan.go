@@ -49,6 +49,7 @@ type Result struct {
 	Notes    []Note    `json:"notes,omitempty"`
 	Warnings []Note    `json:"warnings,omitempty"` // each asks for a look
 	Conflict *Conflict `json:"conflict,omitempty"` // set for a rejected hunk
+	Marking  *Marking  `json:"-"`                  // set for one that Request.Markers marked
 
 	said map[Note]bool // while the plan is made
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"backport/internal/marker"
 	"backport/internal/merge"
 	"backport/internal/text"
 	"backport/internal/tree"
@@ -21,45 +22,11 @@ func conflictOf(failure *merge.Failure) *Conflict {
 	return conflict
 }
 
-// mark sets each failed hunk beside the target's lines, in git's diff3 style, if
-// that was asked for. It comes last, as such a file is in no language.
-func (p *porter) mark() {
-	for _, d := range p.drafts {
-		if !p.Markers || len(d.conflicts) == 0 {
-			continue
-		}
-		var edits []edit
-		insert := func(line int, lines ...string) {
-			edits = append(edits, edit{Splice: merge.Splice{At: text.Point(line), Lines: d.withEndings(lines)}})
-		}
-		for _, failure := range d.conflicts {
-			insert(failure.Block.Start, "<<<<<<< "+p.targetName())
-			insert(failure.Block.End, slices.Concat([]string{"||||||| upstream before the fix"}, failure.Old, []string{"======="}, failure.New, []string{">>>>>>> upstream"})...)
-			d.unended = d.unended && failure.Block.End < len(d.lines)
-		}
-		p.stageDraft(d, edits)
-	}
-}
-
-// MarkerBlocks returns the lines of each unresolved conflict in a file.
-func MarkerBlocks(lines []string) []text.Span {
-	var blocks []text.Span
-	start := -1
-	for i, line := range lines {
-		if strings.HasPrefix(line, "<<<<<<< ") {
-			start = i
-		} else if start >= 0 && strings.HasPrefix(line, ">>>>>>> ") {
-			blocks, start = append(blocks, text.Span{Start: start, End: i + 1}), -1
-		}
-	}
-	return blocks
-}
-
 // refuseInsideMarkers fails the hunks that landed in an unresolved conflict,
 // where both sides' text stands and neither counts. A patch that itself shows
 // markers is about such text, and is left alone.
 func (d *draft) refuseInsideMarkers(merged []merge.Result, file *patch.File) {
-	blocks := MarkerBlocks(d.lines)
+	blocks := marker.Find(d.lines)
 	if len(blocks) == 0 || patch.BlobMatches(file.OldID, d.original) {
 		return
 	}
@@ -68,7 +35,8 @@ func (d *draft) refuseInsideMarkers(merged []merge.Result, file *patch.File) {
 			return strings.HasPrefix(line.Text, "<<<<<<<") || strings.HasPrefix(line.Text, "=======") || strings.HasPrefix(line.Text, ">>>>>>>")
 		})
 		for _, block := range blocks {
-			if !shown && block.Start <= hunk.Line && hunk.Line <= block.End {
+			isOwn := hunk.Failure != nil && block.Hunk == i+1 // its other parts may have gone in
+			if !shown && (isOwn || block.Start <= hunk.Line && hunk.Line <= block.End) {
 				failure := &merge.Failure{Reason: "unresolved conflict markers are here", Wants: file.Hunks[i].Lines, Has: d.lines[block.Start:block.End]}
 				merged[i] = merge.Result{State: merge.Conflict, Line: block.Start, Failure: failure}
 			}

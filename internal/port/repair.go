@@ -14,8 +14,9 @@ import (
 var repairs = slices.Concat([]func(repair.Job) []repair.Fix{jtreg.Correct}, repair.Steps)
 
 // repair mends the names that do not resolve, one step at a time over all files.
-func (p *porter) repair() {
-	drafts := slices.DeleteFunc(p.edited(), func(d *draft) bool { return !d.language.IsCode() && !jtreg.MayBeTest(d.text()) })
+// It leaves out the fixes that isUnwanted, if set, names.
+func (p *porter) repair(drafts []*draft, isUnwanted func(*draft, repair.Fix) bool) {
+	drafts = slices.DeleteFunc(slices.Clone(drafts), func(d *draft) bool { return !d.language.IsCode() && !jtreg.MayBeTest(d.text()) })
 	fellows := &precedent.Set{}
 	var files []*lang.File
 	for _, d := range drafts {
@@ -31,7 +32,7 @@ func (p *porter) repair() {
 			fixes[i] = step(repair.Job{Request: request, File: p.audited(d), Precedents: precedent.Sets{d.precedents, fellows}})
 		}
 		for i, d := range drafts {
-			p.mend(d, fixes[i])
+			p.mend(d, slices.DeleteFunc(fixes[i], func(fix repair.Fix) bool { return isUnwanted != nil && isUnwanted(d, fix) }))
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"backport/internal/lang"
+	"backport/internal/marker"
 	"backport/internal/port"
 	"backport/internal/text"
 	"backport/internal/tree"
@@ -20,7 +21,7 @@ func (l *lastPort) firstMarker(file portFile) int {
 		added = append(added, lines...)
 	}
 	before, now := linesOf(file.before), linesOf(file.now)
-	wasMarked := len(port.MarkerBlocks(linesOf(file.after))) > 0
+	wasMarked := len(marker.Find(linesOf(file.after))) > 0
 	for _, edit := range text.Diff(before, now) {
 		for i := edit.New.Start; i < edit.New.End; i++ {
 			line := text.Chomp(now[i])
@@ -93,7 +94,7 @@ func trimmed(lines []string) []string {
 // withoutMarkers returns lines with only the target's side of each conflict,
 // and where the line at an index then is.
 func withoutMarkers(lines []string, index int) ([]string, int) {
-	for _, block := range slices.Backward(port.MarkerBlocks(lines)) {
+	for _, block := range slices.Backward(marker.Find(lines)) {
 		own := slices.IndexFunc(lines[block.Start:block.End], func(line string) bool { return strings.HasPrefix(line, "||||||| ") })
 		if own < 0 {
 			continue
