@@ -2,6 +2,7 @@ package history
 
 import (
 	"context"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -14,7 +15,7 @@ import (
 // A Use is a name that an upstream file uses.
 type Use struct {
 	Commit, Path, Name string
-	Lines              []string // that the fix adds to the file; of several uses, one on these counts
+	Lines              []string // that the fix adds to the file; of several uses, those on these count
 }
 
 // A Declaration is where upstream declares a name.
@@ -51,6 +52,7 @@ type introduction struct {
 	Introduction
 	use     Use
 	program *lang.Program
+	seen    map[string]bool // what has been followed
 }
 
 // Introducers returns the commits that brought in what a name means upstream.
@@ -59,10 +61,12 @@ func (t *Tracer) Introducers(ctx context.Context, use Use) (Introduction, error)
 	if err != nil {
 		return Introduction{}, err
 	}
-	s := &introduction{Tracer: t, use: use, program: &lang.Program{Tree: tree.Lenient{Tree: files}}}
+	s := &introduction{Tracer: t, use: use, seen: map[string]bool{}, program: &lang.Program{Tree: tree.Lenient{Tree: files}}}
 	file := s.program.File(use.Path)
-	if ref := use.in(file); ref != nil {
-		err = s.reference(ctx, file, ref)
+	if refs := use.in(file); refs != nil {
+		for i := 0; err == nil && i < len(refs) && len(s.Causes) < maxHomes; i++ {
+			err = s.reference(ctx, file, refs[i])
+		}
 	} else if s.program.Exists(use.Name) { // as a script names a file
 		err = s.path(ctx, use.Name)
 	} else {
@@ -72,18 +76,24 @@ func (t *Tracer) Introducers(ctx context.Context, use Use) (Introduction, error)
 	return s.Introduction, err
 }
 
-func (u Use) in(file *lang.File) (found *lang.Ref) {
+// in returns the references to the name on the fix's lines, or else the first in
+// the file. They need not all mean the same.
+func (u Use) in(file *lang.File) (refs []*lang.Ref) {
 	if !file.ResolvesNames() {
 		return nil
 	}
+	var first []*lang.Ref
 	for _, ref := range file.Outline().Refs {
 		if ref.Name == u.Name && slices.Contains(u.Lines, file.Lines[ref.Line]) {
-			return ref
-		} else if ref.Name == u.Name && found == nil {
-			found = ref
+			refs = append(refs, ref)
+		} else if ref.Name == u.Name && first == nil {
+			first = append(first, ref)
 		}
 	}
-	return found
+	if refs == nil {
+		return first
+	}
+	return refs
 }
 
 // reference follows what a reference resolves to.
@@ -91,6 +101,7 @@ func (s *introduction) reference(ctx context.Context, file *lang.File, ref *lang
 	binding := s.program.Resolve(file, ref)
 	switch {
 	case len(binding.Decls) > 0:
+	case !s.isNew(ref.Name):
 	case ref.Kind == lang.ImportPath:
 		return s.imported(ctx, file, ref)
 	case binding.State < lang.Outside: // a macro may declare it
@@ -105,9 +116,9 @@ func (s *introduction) reference(ctx context.Context, file *lang.File, ref *lang
 }
 
 func (s *introduction) declaration(ctx context.Context, d *lang.Decl) error {
-	if d.Kind == lang.Package {
+	if d.Kind == lang.Package && s.isNew(d.Type) {
 		return s.path(ctx, d.Type, d.Type+".py")
-	} else if d.File == nil {
+	} else if d.File == nil || !s.isNew(fmt.Sprint(d.File.Path, ":", d.At)) {
 		return nil
 	}
 	if d.Kind == lang.Import { // what it leads to is likelier to be missing than the import itself
@@ -118,17 +129,41 @@ func (s *introduction) declaration(ctx context.Context, d *lang.Decl) error {
 				}
 			}
 		}
-	} else if s.Declared == nil {
-		s.Declared = &Declaration{d.File.Path, d.Line + 1, max(d.Lines.Len(), 1)}
 	}
-	return s.follow(ctx, d.File.Path, d.Name, !d.IsLocal() && d.Kind != lang.Import, func(version *lang.File) int {
+	known := len(s.Causes)
+	err := s.follow(ctx, d.File.Path, d.Name, !d.IsLocal() && d.Kind != lang.Import, func(version *lang.File) int {
 		for _, other := range version.Outline().Named(d.Name) {
-			if other.Kind == d.Kind && other.OwnerName() == d.OwnerName() && other.Arity == d.Arity && other.IsLocal() == d.IsLocal() {
+			if isSame(d, other) {
 				return other.Line
 			}
 		}
 		return -1
 	})
+	if err == nil && s.Old && s.Causes == nil {
+		// The target had it once. The line may have been moved, or added as a prototype.
+		var authors []*authorship
+		if authors, err = s.blame(ctx, version{s.use.Commit, d.File.Path}, []int{d.Line}); len(authors) > 0 {
+			err = s.credit(ctx, authors[0].commit, nameWeight)
+		}
+	}
+	if d.Kind != lang.Import && (s.Declared == nil || known == 0 && len(s.Causes) > 0) {
+		s.Declared = &Declaration{d.File.Path, d.Line + 1, max(d.Lines.Len(), 1)}
+	}
+	return err
+}
+
+// isSame reports whether two versions of a file declare one thing.
+func isSame(a, b *lang.Decl) bool {
+	if a.IsLocal() != b.IsLocal() || a.IsLocal() && a.Parent != nil && b.Parent != nil && a.Parent.Name != b.Parent.Name {
+		return false
+	}
+	return a.Kind == b.Kind && a.OwnerName() == b.OwnerName() && a.Arity == b.Arity
+}
+
+func (s *introduction) isNew(sought string) bool {
+	was := s.seen[sought]
+	s.seen[sought] = true
+	return !was
 }
 
 // imported follows an import that leads to no declaration: to a header, or to

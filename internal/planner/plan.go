@@ -18,8 +18,8 @@ type Request struct {
 	Tracer  *history.Tracer // its Fixes are what is wanted
 	Patches []*patch.Patch  // one for each of those
 	Tree    tree.Tree
-	// Port runs the engine. It must be safe for concurrent use.
-	Port     func(fix *patch.Patch, onto tree.Tree) (*port.Plan, error)
+	// Engine returns the request that would port a commit. It must be safe for concurrent use.
+	Engine   func(*patch.Patch) (port.Request, error)
 	IsTest   func(path string) bool
 	Budget   Budget
 	Progress parallel.Progress

@@ -23,6 +23,8 @@ const (
 	lesserShare = 10
 	// maxTries is how many of a need's causes are tried.
 	maxTries = 3
+	// Most needs take a commit each. This many may be met by one that is taken for another.
+	sharedNeeds = 2
 
 	// In a series' cost, the need of one name or file counts as 1.
 	commitCost = 0.4
@@ -60,19 +62,21 @@ type stuckKey struct {
 // A node is a series that waits for its next round.
 type node struct {
 	trial
-	cost   float64
-	added  *pick // in the round that made it
-	isIdle bool  // that did not ease the need that it was taken for
+	cost  float64
+	added *pick // in the round that made it
+	// ownNeeds counts that commit's names and files. If they are too many, there is no trial.
+	ownNeeds int
+	isIdle   bool // that did not ease the need that it was taken for
 }
 
 // misfit says what speaks against the commit that was added.
 func (n node) misfit() string {
-	if own := n.trial[slices.Index(n.picks(), n.added)].needs; len(own) > 0 {
-		return fmt.Sprintf("it has %s of its own", text.Count(len(own), "open need"))
+	if n.ownNeeds > 0 {
+		return fmt.Sprintf("it does not port either, in %s", text.Count(n.ownNeeds, "place"))
 	} else if n.isIdle {
 		return "it is not enough"
 	}
-	return ""
+	return "it leaves as much to do by hand"
 }
 
 func (s *search) isFix(p *pick) bool      { return slices.Contains(s.fixes, p) }
@@ -139,7 +143,9 @@ func (s *search) extend(start trial, allowance int64) (best trial, err error) {
 			}
 		}
 		for _, n := range next {
-			s.misfits[n.added] = cmp.Or(s.misfits[n.added], n.misfit())
+			if s.misfits[n.added] = cmp.Or(s.misfits[n.added], n.misfit()); n.trial == nil {
+				continue
+			}
 			if open = append(open, n); s.isBetter(n.trial, best) {
 				best = n.trial
 			}
@@ -188,38 +194,57 @@ func (s *search) round(from trial, step *ported, g group, seen map[string]bool) 
 		return nil, err
 	}
 	var added []*pick
-	tries, isStuck := 0, true
+	tries := 0
 	for _, cause := range g.causes() {
 		p := s.pickOf(cause)
 		if p.refusal != "" || slices.Contains(from.picks(), p) {
 			continue
 		}
-		if isStuck = false; tries == maxTries {
+		if tries == maxTries {
 			break
 		}
 		tries++
 		picks := s.inOrder(append(from.picks(), p))
 		if commits, lines := s.extra(picks); commits > s.Budget.Commits {
-			s.limit = Commits
+			s.limit, s.misfits[p] = Commits, cmp.Or(s.misfits[p], "over the budget")
 		} else if lines > s.Budget.Lines {
-			s.limit = Lines
+			s.limit, s.misfits[p] = Lines, cmp.Or(s.misfits[p], "over the budget")
 		} else if key := seriesKey(picks); !seen[key] {
 			seen[key], added = true, append(added, p)
 			s.reasons[p] = Reason{step.Commit, *g[0]}
 		}
 	}
-	s.stuck[stuckKey{step.pick, g[0].key()}] = isStuck
-	return parallel.Map(s.ctx, nil, "", added, func(p *pick) (node, error) {
-		t, err := s.try(s.inOrder(append(from.picks(), p)))
-		if err != nil {
-			return node{}, err
+	nodes, err := parallel.Map(s.ctx, nil, "", added, func(p *pick) (node, error) { return s.grow(from, p, step.pick, g) })
+	isHopeless := len(added) == tries && !slices.ContainsFunc(nodes, func(n node) bool { return n.ownNeeds <= s.Budget.Commits+sharedNeeds })
+	s.stuck[stuckKey{step.pick, g[0].key()}] = isHopeless
+	return nodes, err
+}
+
+// grow adds a commit to a series, for a group of another's needs. It gives up
+// early on one that has more needs than the rest of the budget could meet.
+func (s *search) grow(from trial, p, needy *pick, g group) (n node, err error) {
+	picks := s.inOrder(append(from.picks(), p))
+	commits, _ := s.extra(picks)
+	at, affordable := slices.Index(picks, p), s.Budget.Commits-commits+sharedNeeds
+	if n.added = p; len(p.patch.Files) > affordable {
+		if n.ownNeeds, err = s.filesRejected(from[:at], p); err != nil || n.ownNeeds > affordable {
+			return n, err
 		}
-		n := node{t, s.cost(t), p, t.count(step.pick, g[0].key()) >= len(g)}
-		if n.isIdle {
-			n.cost += idleCost
-		}
+	}
+	start, err := s.try(picks[:at+1])
+	if err != nil {
+		return n, err
+	}
+	if n.ownNeeds = len(groupsOf(start[at].needs)); n.ownNeeds > affordable {
 		return n, nil
-	})
+	}
+	if n.trial, err = s.try(picks); err != nil {
+		return n, err
+	}
+	if n.cost, n.isIdle = s.cost(n.trial), n.count(needy, g[0].key()) >= len(g); n.isIdle {
+		n.cost += idleCost
+	}
+	return n, nil
 }
 
 // causes returns what could meet a group's needs. If the target lacks the file,

@@ -143,31 +143,67 @@ func (s *search) try(picks []*pick) (t trial, err error) {
 }
 
 func (s *search) portAfter(changes []tree.Change, p *pick) (*ported, error) {
-	step := &ported{pick: p, before: s.Tree}
-	if len(changes) > 0 {
-		step.before = tree.Overlay(s.Tree, changes)
-	}
+	step := &ported{pick: p, before: s.treeAfter(changes)}
 	var err error
-	if step.plan, err = s.Port(p.patch, step.before); err != nil {
-		return nil, fmt.Errorf("commit %.12s: %w", p.Hash, err)
+	if step.plan, err = s.port(p, step.before, false); err != nil {
+		return nil, err
 	}
-	s.work.Add(int64(1 + len(p.patch.Files)))
 	step.changes = slices.Concat(changes, step.plan.Changes)
 	// What only asks for a look in a prerequisite is not worth a longer series.
 	step.needs = slices.DeleteFunc(needsOf(step.plan.Results), func(n Need) bool { return !n.Kind.Stops() && !s.isFix(p) })
 	return step, nil
 }
 
+func (s *search) treeAfter(changes []tree.Change) tree.Tree {
+	if len(changes) == 0 {
+		return s.Tree
+	}
+	return tree.Overlay(s.Tree, changes)
+}
+
+func (s *search) port(p *pick, onto tree.Tree, onlyMerge bool) (*port.Plan, error) {
+	s.work.Add(int64(1 + len(p.patch.Files)))
+	request, err := s.Engine(p.patch)
+	if err != nil {
+		return nil, err
+	}
+	request.Tree, request.Verbatim = onto, onlyMerge
+	made, err := port.Port(request)
+	if err != nil {
+		return nil, fmt.Errorf("commit %.12s: %w", p.Hash, err)
+	}
+	return made, nil
+}
+
+// filesRejected counts the files in which a commit has rejects after a series.
+// It only merges, which is much quicker than a port with its audit.
+func (s *search) filesRejected(t trial, p *pick) (int, error) {
+	var changes []tree.Change
+	if len(t) > 0 {
+		changes = t[len(t)-1].changes
+	}
+	made, err := s.port(p, s.treeAfter(changes), true)
+	if err != nil {
+		return 0, err
+	}
+	return len(groupsOf(slices.DeleteFunc(needsOf(made.Results), func(n Need) bool { return n.Kind != Rejected }))), nil
+}
+
 // A debt is what a series leaves to a person, counting each name and each file as one.
 type debt struct{ stops, looks float64 }
 
-// extraHunk is what each further hunk of a file adds to a debt. One commit often explains them all.
-const extraHunk = 0.25
+// What is added to a debt.
+const (
+	extraHunk   = 0.25 // for each further hunk of a file; one commit often explains them all
+	hiddenNames = 0.5  // for a file's rejects, in which the audit cannot see what else is missing
+)
 
 func (t trial) debt() (d debt) {
 	for _, step := range t {
 		for _, g := range groupsOf(step.needs) {
-			if amount := 1 + extraHunk*float64(len(g)-1); g[0].Kind.Stops() {
+			if amount := 1 + extraHunk*float64(len(g)-1); g[0].Kind == Rejected {
+				d.stops += amount + hiddenNames
+			} else if g[0].Kind.Stops() {
 				d.stops += amount
 			} else {
 				d.looks += amount

@@ -3,6 +3,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,15 +22,16 @@ import (
 type Options struct {
 	Stdin io.Reader
 	Repo  *git.Repo // for commits, bug ids and whole files; may be nil
+	Own   *git.Repo // for a plan's commits, if Repo is nil
 }
 
 // Load returns the patches that arg names, in the order in which they apply;
 // there is at least one, and each changes a file. Arg is the first of these
-// that fits: "-" for standard input, a directory of patches, a webrev, a patch, a
+// that fits: "-" for standard input, a directory of patches, a webrev, a patch, a plan, a
 // series file, and in the repository a range A..B, a commit, or the id of a bug
 // fixed up to HEAD.
 func Load(ctx context.Context, arg string, opts Options) ([]*patch.Patch, error) {
-	patches, err := readNamed(ctx, arg, opts.Stdin)
+	patches, err := readNamed(ctx, arg, opts.Stdin, cmp.Or(opts.Repo, opts.Own))
 	switch {
 	case err == nil:
 		return patches, AddWholeFiles(patches, opts.Repo)
@@ -43,11 +45,11 @@ func Load(ctx context.Context, arg string, opts Options) ([]*patch.Patch, error)
 
 var errNoFile = errors.New("no such file")
 
-// readNamed reads an argument that needs no repository.
-func readNamed(ctx context.Context, arg string, stdin io.Reader) ([]*patch.Patch, error) {
+// readNamed reads an argument that needs no repository, unless it is a plan.
+func readNamed(ctx context.Context, arg string, stdin io.Reader, planned *git.Repo) ([]*patch.Patch, error) {
 	switch {
 	case arg == "-":
-		return read("standard input", stdin)
+		return read("standard input", stdin, planned)
 	case isStack(arg):
 		return readStack(arg)
 	case webrev.Is(arg):
@@ -62,7 +64,7 @@ func readNamed(ctx context.Context, arg string, stdin io.Reader) ([]*patch.Patch
 			return nil, err
 		}
 		defer func() { _ = file.Close() }()
-		patches, err := read(arg, file)
+		patches, err := read(arg, file, planned)
 		if errors.Is(err, patch.ErrNoDiff) {
 			if stacked, stackErr := readStack(arg); !errors.Is(stackErr, quilt.ErrNoStack) {
 				return stacked, stackErr
@@ -75,7 +77,7 @@ func readNamed(ctx context.Context, arg string, stdin io.Reader) ([]*patch.Patch
 	return nil, errNoFile
 }
 
-func read(name string, in io.Reader) ([]*patch.Patch, error) {
+func read(name string, in io.Reader, planned *git.Repo) ([]*patch.Patch, error) {
 	data, err := io.ReadAll(io.LimitReader(in, patch.MaxSize+1)) // Read refuses the extra byte
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
@@ -83,7 +85,13 @@ func read(name string, in io.Reader) ([]*patch.Patch, error) {
 	if data, err = packed.Unpack(name, data); err != nil {
 		return nil, err
 	}
-	return patch.Read(name, data)
+	patches, err := patch.Read(name, data)
+	if errors.Is(err, patch.ErrNoDiff) {
+		if lines := planLines(data); lines != nil {
+			return readPlan(name, lines, planned)
+		}
+	}
+	return patches, err
 }
 
 // AddWholeFiles fills in Whole where repo has the blob that an index line names

@@ -8,7 +8,6 @@ import (
 	"backport/internal/planner"
 	"backport/internal/port"
 	"backport/internal/source"
-	"backport/internal/tree"
 	"backport/patch"
 )
 
@@ -26,7 +25,7 @@ func Plan(ctx context.Context, fixes []string, options PlanOptions) (*planner.Pl
 		return nil, err
 	}
 	defer t.close()
-	request := planner.Request{Tree: t.tree, Port: t.portCommit, IsTest: t.rules.IsTest, Budget: options.Budget, Progress: options.Progress}
+	request := planner.Request{Tree: t.tree, Engine: t.commitRequest, IsTest: t.rules.IsTest, Budget: options.Budget, Progress: options.Progress}
 	var origins []history.Commit
 	for _, fix := range fixes {
 		found := &Reasons{}
@@ -60,12 +59,9 @@ func Plan(ctx context.Context, fixes []string, options PlanOptions) (*planner.Pl
 	return planner.Find(ctx, request)
 }
 
-// portCommit ports a commit to a tree, by the target's rules. It is safe for concurrent use.
-func (t *target) portCommit(change *patch.Patch, onto tree.Tree) (*port.Plan, error) {
+// commitRequest returns the engine's request for a commit, whose paths start at the root.
+func (t *target) commitRequest(change *patch.Patch) (port.Request, error) {
 	request, err := t.request([]*patch.Patch{change})
-	if err != nil {
-		return nil, err
-	}
-	request.Tree, request.Prefix = onto, "" // a commit's paths start at the root
-	return port.Port(request)
+	request.Prefix = ""
+	return request, err
 }

@@ -13,6 +13,7 @@ import (
 
 	"backport/internal/history"
 	"backport/internal/parallel"
+	"backport/internal/port"
 	"backport/internal/scan"
 	"backport/internal/source"
 )
@@ -178,7 +179,11 @@ func (t *target) try(ctx context.Context, fix *scan.Fix) error {
 			return nil
 		}
 	}
-	made, err := t.portCommit(change, t.tree)
+	request, err := t.commitRequest(change)
+	if err != nil {
+		return err
+	}
+	made, err := port.Port(request)
 	if err != nil {
 		return err
 	}

@@ -139,7 +139,7 @@ func (t *target) loadFix(ctx context.Context, fix string) ([]*patch.Patch, error
 	if _, err := os.Stat(fix); repo == nil && fix != "-" && errors.Is(err, os.ErrNotExist) {
 		repo = t.repo
 	}
-	series, err := source.Load(ctx, fix, source.Options{Stdin: t.Stdin, Repo: repo})
+	series, err := source.Load(ctx, fix, source.Options{Stdin: t.Stdin, Repo: repo, Own: t.repo})
 	if err == nil && repo == nil && t.repo != nil {
 		source.AddOwnWholeFiles(series, t.repo)
 	}
