@@ -11,6 +11,7 @@ func commands() []*cobra.Command {
 		newCheck(),
 		newWhy(),
 		newPlan(),
+		newCascade(),
 		newVerify(),
 		newCommit(),
 		newRFR(),

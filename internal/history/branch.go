@@ -25,19 +25,26 @@ type Branch struct {
 // recentCommits is how many of a branch's commits are read at first.
 const recentCommits = 1500
 
-// Has reports whether the branch has c or a counterpart, as Index.Find sees it,
-// and has not reverted that; or whether its team says that it has.
+// Has reports whether the branch has c or a counterpart, or its team says so.
 func (b *Branch) Has(ctx context.Context, c Commit) (has bool, err error) {
 	if b.Decisions.Of(c).As != "" {
 		return true, nil
 	}
+	match, err := b.Find(ctx, c)
+	return len(match.Commits) > 0, err
+}
+
+// Find is Index.Find, but a counterpart that the branch has reverted is none.
+func (b *Branch) Find(ctx context.Context, c Commit) (Match, error) {
 	index, err := b.read(ctx, func() bool { return len(b.index.Find(c).Commits) > 0 || b.reachesBack(c) })
 	if err != nil {
-		return false, err
+		return Match{}, err
 	}
 	match := index.Find(c)
-	_, isReverted := index.Reverting(c, match)
-	return len(match.Commits) > 0 && !isReverted, nil
+	if _, isReverted := index.Reverting(c, match); isReverted {
+		return Match{}, nil
+	}
+	return match, nil
 }
 
 // Index returns all of the branch's commits, with no parent before its child.

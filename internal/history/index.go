@@ -29,6 +29,11 @@ type Match struct {
 	Evidence Evidence
 }
 
+// IsSure reports whether there is a counterpart, by more than a subject or a bug id alone.
+func (m Match) IsSure() bool {
+	return len(m.Commits) > 0 && m.Evidence != Subject && m.Evidence != BugIDAlone
+}
+
 // An Index finds counterparts among one branch's commits, be it the upstream or
 // the target. It is safe for concurrent use.
 type Index struct {

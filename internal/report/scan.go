@@ -95,7 +95,6 @@ func (t *Terminal) Scan(s Scan) {
 // ScanMarkdown prints the list as tables. Text from commits is in code spans,
 // where it cannot link or mention.
 func (t *Terminal) ScanMarkdown(s Scan) {
-	inCell := func(text string) string { return strings.ReplaceAll(codeSpan(cmp.Or(text, " ")), "|", `\|`) }
 	s.sections(func(heading string, fixes []scan.Fix) {
 		if heading != "" {
 			t.Line("### %s\n", heading)
@@ -109,6 +108,9 @@ func (t *Terminal) ScanMarkdown(s Scan) {
 	})
 	t.scanSummary(s, codeSpan)
 }
+
+// inCell returns text as a code span that cannot end a table's cell.
+func inCell(text string) string { return strings.ReplaceAll(codeSpan(cmp.Or(text, " ")), "|", `\|`) }
 
 // ScanCSV prints a heading and a record for each fix.
 func (t *Terminal) ScanCSV(s Scan) {

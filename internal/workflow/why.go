@@ -96,12 +96,19 @@ func (t *target) why(ctx context.Context, done *Port, before tree.Tree, decision
 // tracer readies the search for what some upstream commits need in the target.
 func (t *target) tracer(upstream *git.Repo, fixes []history.Commit, decisionFiles []string) (*history.Tracer, error) {
 	decisions, err := t.decisions(decisionFiles)
-	branch := &history.Branch{Repo: t.repo, Decisions: decisions}
+	branch := t.branch()
+	branch.Decisions = decisions
+	return &history.Tracer{Upstream: upstream, Target: branch, Fixes: fixes}, err
+}
+
+// branch returns the target's history.
+func (t *target) branch() *history.Branch {
+	branch := &history.Branch{Repo: t.repo}
 	if t.repo != nil {
 		branch.Head, _ = t.repo.Resolve(cmp.Or(t.Onto, "HEAD")) // a new repository has none
 	}
 	if dir, err := os.UserCacheDir(); err == nil {
 		branch.CacheDir = filepath.Join(dir, "backport", "history")
 	}
-	return &history.Tracer{Upstream: upstream, Target: branch, Fixes: fixes}, err
+	return branch
 }
