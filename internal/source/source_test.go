@@ -69,7 +69,7 @@ func TestCommitAndWorkTreeAgreeWithGit(t *testing.T) {
 	}
 
 	// The binary file's content and all whole files must come from the repository.
-	mailed, err := Load(t.Context(), "-", Options{strings.NewReader(r.Git("diff-tree", "-p", "-M", hash) + "\n"), repo})
+	mailed, err := Load(t.Context(), "-", Options{Stdin: strings.NewReader(r.Git("diff-tree", "-p", "-M", hash) + "\n"), Repo: repo})
 	must(t, err)
 	if len(mailed[0].Files) != len(commit.Files) {
 		t.Fatalf("git gives\n%sand Commit\n%s", describe(mailed[0].Files), describe(commit.Files))
