@@ -14,20 +14,21 @@ func newCheck() *cobra.Command {
 	var html string
 	var markdown, verbose bool
 	cmd := &cobra.Command{
-		Use:   "check ORIGINAL [CANDIDATE]",
+		Use:   "check [ORIGINAL [CANDIDATE]]",
 		Short: "Show where a backport departs from its original",
 		Long: `Port ORIGINAL as apply would, compare the result with CANDIDATE, and show only
 what a person must read. Each is a diff, a webrev (a directory, a zip or a URL),
 a commit, a range or a bug id. Without CANDIDATE, the work tree's changes against
-HEAD are checked. Outside the target's tree, two diffs are compared alone.
+HEAD are checked; without either, the last port. The backport is also audited for
+missing names and the like. Outside the target's tree, two diffs are compared alone.
 
 Exit status: 0 it conforms; 1 there are findings; 2 bad input; 4 the tool broke.`,
-		Example: `  backport check fix.diff
+		Example: `  backport check
   backport check fix.diff webrev.zip -C ../jdk8u --html review.html
   backport check --backport HEAD --upstream ../jdk11u-dev --jcheck`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if options.Candidate == "" {
-				return arguments(1, 2)(cmd, args)
+				return arguments(0, 2)(cmd, args)
 			} else if len(args) > 0 {
 				return errors.New("--backport takes the place of both ORIGINAL and CANDIDATE")
 			}
@@ -56,7 +57,13 @@ Exit status: 0 it conforms; 1 there are findings; 2 bad input; 4 the tool broke.
 		if err != nil {
 			return err
 		}
-		shown := report.Check{Report: review.Report, Original: review.Original, Detected: review.Detected, Verbose: verbose}
+		for _, note := range review.Notes {
+			say(note)
+		}
+		shown := report.Check{
+			Report: review.Report, Original: review.Original, OriginalName: review.OriginalName, Backport: review.Backport,
+			Detected: review.Detected, Verbose: verbose,
+		}
 		out := cmd.OutOrStdout()
 		if html != "" {
 			if out, err = writeOutput(cmd, html, shown.HTML()); err != nil {

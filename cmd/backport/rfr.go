@@ -71,20 +71,20 @@ or stays a blank marked [FILL IN: ...].`,
 		}
 		words.Original = cmp.Or(words.Original, facts.FixURL)
 		draft, err := report.RFR{
-			Form: form, Words: words, Fix: facts.Fix, From: facts.From, IsOpenJDK: facts.IsOpenJDK, Plan: facts.Plan,
+			Form: form, Words: words, Fix: facts.Fix, From: facts.From, IsOpenJDK: facts.IsOpenJDK, Required: facts.Required,
 			Check: facts.Check, Mainline: facts.Mainline, Runs: facts.Runs, Besides: facts.Besides,
 		}.Draft(name, template)
 		if err != nil {
 			return err
 		}
-		defer adviseOn(facts, draft)
+		defer adviseOn(facts, form, draft)
 		return format.print(cmd.OutOrStdout(), draft, func(t *report.Terminal) { t.Draft(draft) })
 	}
 	return cmd
 }
 
 // adviseOn tells the author what to see to before sending a draft.
-func adviseOn(facts *workflow.Facts, draft *report.Draft) {
+func adviseOn(facts *workflow.Facts, form string, draft *report.Draft) {
 	for _, note := range facts.Notes {
 		say(note)
 	}
@@ -93,6 +93,9 @@ func adviseOn(facts *workflow.Facts, draft *report.Draft) {
 		if item.Kind == conform.Warning && !isListed {
 			say(fmt.Sprintf("look at %s:%d: %s", item.Path, item.Line, item.Text))
 		}
+	}
+	if form == "pr" && facts.Required != "" {
+		say("the draft ends with the repository's " + facts.RequiredPath + "; complete that yourself")
 	}
 	if draft.Blanks > 0 {
 		say(fmt.Sprintf("blanks to fill in before you send this: %d", draft.Blanks))

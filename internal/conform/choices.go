@@ -73,7 +73,9 @@ func firstChoice(wants, upstream []line, edit text.Edit, notes []port.Note) choi
 		before, _ := flatten(theirs[:n])
 		code := before
 		for _, n := range notes {
-			code = strings.ReplaceAll(code, text.Unspaced(n.Wants), text.Unspaced(n.Has))
+			if n.Wants != "" && len(code) <= len(before)+len(flat) { // or it can no longer be the plan's text
+				code = strings.ReplaceAll(code, text.Unspaced(n.Wants), text.Unspaced(n.Has))
+			}
 		}
 		if code != before && strings.Trim(code, "*/#") == "" {
 			return first(0, n) // the line went with the text that it held
@@ -87,10 +89,6 @@ func firstChoice(wants, upstream []line, edit text.Edit, notes []port.Note) choi
 
 func matchesIn(lines []line, notes []port.Note) (matches []match) {
 	flat, ends := flatten(lines)
-	lineAt := func(offset int) int {
-		at, _ := slices.BinarySearch(ends, offset+1)
-		return at
-	}
 	for _, n := range notes {
 		code := text.Unspaced(n.Wants)
 		for from := 0; code != ""; {
@@ -100,7 +98,7 @@ func matchesIn(lines []line, notes []port.Note) (matches []match) {
 			}
 			start := from + at
 			from = start + len(code)
-			matches = append(matches, match{text.Span{Start: lineAt(start), End: lineAt(from-1) + 1}, n})
+			matches = append(matches, match{spanning(ends, start, from), n})
 		}
 	}
 	return matches

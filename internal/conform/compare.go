@@ -20,7 +20,7 @@ type gap struct {
 // compareFile reports what differs in a file as a whole, and leaves the
 // differences of its text in f.gaps.
 func (c *checker) compareFile(f *file) {
-	if item := c.wholeFinding(f); item != nil {
+	if item := c.wholeFinding(f); item != nil && !f.settled {
 		c.find(f, *item)
 		f.settled = true
 	}
@@ -64,13 +64,18 @@ func (c *checker) wholeFinding(f *file) *Item {
 	case tree.Same(f.want, f.have):
 		return nil
 	case f.have == nil && f.base == nil:
-		return &Item{Kind: Missing, Text: "the backport lacks this new file", Original: wholeRows("+", f.want)}
+		return c.wholeFile(f, Missing, "the backport lacks this new file", f.want)
 	case f.have == nil:
-		return &Item{Kind: Extra, Text: "the backport deletes this file, and the original does not", Backport: wholeRows("-", f.base)}
+		return c.wholeFile(f, Extra, "the backport deletes this file, and the original does not", f.base)
+	case f.want == nil && f.base == nil && len(f.results) > 0:
+		item := c.wholeFile(f, Extra, "the original changes this file, which the base lacks; the backport adds all of it", f.have)
+		item.Kind, item.Original = Resolved, c.hunkSide(f.results...)
+		c.pending = slices.DeleteFunc(c.pending, func(p *pending) bool { return p.home == f })
+		return item
 	case f.want == nil && f.base == nil:
-		return &Item{Kind: Extra, Text: "the original has no such new file", Backport: wholeRows("+", f.have)}
+		return c.wholeFile(f, Extra, "the original has no such new file", f.have)
 	case f.want == nil:
-		return &Item{Kind: Missing, Text: "the original deletes this file, and the backport does not", Original: wholeRows("-", f.base)}
+		return c.wholeFile(f, Missing, "the original deletes this file, and the backport does not", f.base)
 	case f.want.Data == f.have.Data:
 		return nil
 	case generated != nil && len(f.results) == 0:
@@ -83,6 +88,26 @@ func (c *checker) wholeFinding(f *file) *Item {
 		return &Item{Kind: Extra, Text: "the backport replaces this binary file or link, and the original does not"}
 	}
 	return &Item{Kind: Altered, Text: "this binary file or link differs from the original's"}
+}
+
+// wholeFile returns the finding for a file that only one party adds or deletes.
+func (c *checker) wholeFile(f *file, kind Kind, words string, version *tree.File) *Item {
+	item := &Item{Kind: kind, Text: words, IsWholeFile: true}
+	if !isText(version) {
+		return item
+	}
+	whole := func(l *listing) Side { return l.view().show(l.all()).side() }
+	if item.concerns = linesOf(f.parse(version)); kind == Extra {
+		item.Backport = whole(listVersions(content(f.base), content(f.have)))
+		return item
+	}
+	if entries := c.entriesOf(f); len(entries) == 1 && (entries[0].Op == patch.Add || entries[0].Op == patch.Delete) {
+		item.Original = whole(listEntry(entries[0]))
+	}
+	if item.Original == nil {
+		item.Port = whole(listVersions(content(f.base), content(f.want)))
+	}
+	return item
 }
 
 func isText(f *tree.File) bool { return f.Mode != patch.Symlink && !text.IsBinary(f.Data) }
@@ -132,12 +157,12 @@ func anyTelling(lines []line) bool {
 
 // markFresh marks the lines that the plan and the candidate add to the base.
 func (f *file) markFresh() {
-	base, sides := keysOf(f.wants), [][]line{f.haves}
-	if !tree.Same(f.base, f.want) {
-		base, sides = keysOf(sortImports(linesOf(f.parse(f.base)))), append(sides, f.wants)
+	base, sides := f.wants, [][]line{f.haves}
+	if !tree.Same(f.start(), f.want) {
+		base, sides = sortImports(linesOf(f.parse(f.start()))), append(sides, f.wants)
 	}
 	for _, lines := range sides {
-		for _, edit := range text.Diff(base, keysOf(lines)) {
+		for _, edit := range differences(base, lines) {
 			for i := edit.New.Start; i < edit.New.End; i++ {
 				lines[i].fresh = true
 			}

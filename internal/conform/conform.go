@@ -4,7 +4,9 @@
 // candidate is applied to the same base exactly (candidate.go), and the two
 // results are compared as text (compare.go). What differs is explained by a
 // rule (rewrites.go) or by a hunk that the engine left out (pending.go), or
-// else is a finding (findings.go).
+// else is a finding (findings.go). The candidate is then audited (broken.go), and
+// findings of one cause are joined (causes.go). Each item shows excerpts of the
+// three parties' own diffs (parties.go).
 package conform
 
 import (
@@ -30,13 +32,14 @@ type Request struct {
 
 // Check makes the report. It fails only if the tree cannot be read.
 func Check(request Request) (*Report, error) {
-	c := &checker{Request: request, files: map[string]*file{}}
+	c := &checker{Request: request, files: map[string]*file{}, listings: map[*patch.File]*listing{}}
 	c.Port.Library = cmp.Or(c.Port.Library, &lang.Library{})
 	c.report = &Report{Target: request.Plan.Target, PlacementChecked: !request.Sketched, Findings: []Item{}, Explained: []Item{}}
 	c.expect()
 	c.applyCandidate()
 	c.adoptWholeFiles()
 	c.pairNewFiles()
+	c.pairRenames()
 	c.excuseStaleCopies()
 	files := c.sorted()
 	for _, f := range files {
@@ -44,9 +47,10 @@ func Check(request Request) (*Report, error) {
 	}
 	c.settlePending(files)
 	c.reportGaps(files)
+	c.judge(files)
 	for _, f := range files {
 		c.explain(f)
-		if len(f.results) > 0 || f.changed() {
+		if len(f.results) > 0 || f.changed() || f.isFlawed {
 			c.report.Files++
 		}
 		if !tree.Same(f.base, f.have) {
@@ -56,16 +60,18 @@ func Check(request Request) (*Report, error) {
 	for _, items := range [][]Item{c.report.Findings, c.report.Explained} {
 		slices.SortStableFunc(items, func(a, b Item) int { return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line) })
 	}
+	c.report.Findings = joinByCause(c.report.Findings)
 	return c.report, c.err
 }
 
 // A checker holds one comparison. It keeps the first read error for the end.
 type checker struct {
 	Request
-	files   map[string]*file
-	pending []*pending
-	report  *Report
-	err     error
+	files    map[string]*file
+	listings map[*patch.File]*listing
+	pending  []*pending
+	report   *Report
+	err      error
 }
 
 // A file is one path in its three versions, each nil where there is none.
@@ -73,22 +79,29 @@ type file struct {
 	path             string
 	library          *lang.Library
 	base, want, have *tree.File // before; by the plan; by the candidate
+	origin           *tree.File // what a new file was renamed from
+	isFlawed         bool       // it has a finding
 	results          []port.Result
 	opaque           string // why have is unknown
 	opaqueID         string // have's hash, if it is a binary file that has one
 	settled          bool   // a finding on the whole file says all there is to say
 
 	// Set by compareFile, for a text file that needs a closer look.
-	wants, haves []line
-	gaps         []gap
-	edits        []text.Edit       // see rawEdits
-	kept         map[port.Note]int // the rewrites that the candidate did not make, each with a line of want
-	done         *deed             // see deed
-	disputed     []int             // lines of want that a finding is about
+	wants, haves       []line
+	gaps               []gap
+	edits              []text.Edit       // see rawEdits
+	kept               map[port.Note]int // the rewrites that the candidate did not make, each with a line of want
+	parties            *parties          // see partiesOf
+	broken             []port.Note       // what the audit finds in have
+	baseKeys, haveKeys []string          // see hasVerbatim
+	disputed           []int             // lines of want that a finding is about, in order
 }
 
 // changed reports whether the candidate changes the file.
 func (f *file) changed() bool { return f.opaque != "" || !tree.Same(f.base, f.have) }
+
+// start returns the version that the file's changes start from.
+func (f *file) start() *tree.File { return cmp.Or(f.base, f.origin) }
 
 // parse returns a version of the file, lexed no more than once.
 func (f *file) parse(version *tree.File) *lang.File { return f.library.Parse(f.path, content(version)) }
@@ -149,12 +162,26 @@ func (c *checker) hunksOf(result port.Result) []patch.Hunk {
 
 // find adds a finding in f.
 func (c *checker) find(f *file, item Item) {
+	f.isFlawed, item.Function = true, f.scopeAt(item.Line)
 	c.report.Findings = append(c.report.Findings, f.locate(item))
 }
 
 // excuse adds an explained difference in f.
 func (c *checker) excuse(f *file, item Item) {
 	c.report.Explained = append(c.report.Explained, f.locate(item))
+}
+
+// scopeAt returns the name of the function around a line of the candidate, or
+// else of its type or section.
+func (f *file) scopeAt(line int) string {
+	if line == 0 || f.have == nil || !isText(f.have) {
+		return ""
+	}
+	scope := f.parse(f.have).Outline().ScopeAt(line - 1)
+	if named := cmp.Or(scope.Enclosing(lang.Function), scope.Enclosing(lang.Class), scope.Enclosing(lang.Section)); named != nil {
+		return cmp.Or(named.Name, named.Head)
+	}
+	return ""
 }
 
 func (f *file) locate(item Item) Item {

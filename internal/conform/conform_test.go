@@ -11,6 +11,7 @@ import (
 
 	"backport/internal/conform"
 	"backport/internal/port"
+	"backport/internal/text"
 	"backport/internal/tree"
 	"backport/patch"
 	"backport/rules"
@@ -139,7 +140,7 @@ func check(t testing.TB, base files, original, candidate []*patch.Patch) *confor
 		t.Fatal(err)
 	}
 	for _, item := range slices.Concat(report.Findings, report.Explained) {
-		for _, row := range slices.Concat(item.Original, item.Backport) {
+		for _, row := range slices.Concat(item.Original, item.Port, item.Backport) {
 			done := 0
 			for _, mark := range row.Marks {
 				if mark.Start < done || mark.End > len(row.Text) {
@@ -149,7 +150,31 @@ func check(t testing.TB, base files, original, candidate []*patch.Patch) *confor
 			}
 		}
 	}
+	if base != nil {
+		requireRealLines(t, base, report)
+	}
 	return report
+}
+
+// requireRealLines holds each row of the backport's side to the line that it claims to be.
+func requireRealLines(t testing.TB, base files, report *conform.Report) {
+	t.Helper()
+	after := maps.Clone(base)
+	for _, change := range report.Changes {
+		if after[change.Path] = gone; change.After != nil {
+			after[change.Path] = change.After.Data
+		}
+	}
+	for _, item := range slices.Concat(report.Findings, report.Explained) {
+		for _, place := range item.Places() {
+			lines := text.ChompAll(text.Lines(after[place.Path]))
+			for _, row := range place.Backport {
+				if row.Line > 0 && (row.Line > len(lines) || lines[row.Line-1] != row.Text) || row.Line+row.OldLine+row.Skipped == 0 {
+					t.Errorf("%s: the backport has no %+v", place.Path, row)
+				}
+			}
+		}
+	}
 }
 
 // outline lists the findings with their places, then the kinds explained.
@@ -230,7 +255,7 @@ func TestOneFile(t *testing.T) {
 		{name: "unknown language: indentation", path: "data", fix: lock, backport: after(5, "lock(mutex);\n"), want: "altered data:8 |"},
 		{name: "unknown language: blank line", path: "data", fix: lock, backport: after(5, "  lock(mutex);\n\n"), want: "extra data:9 |"},
 		{name: "unknown language: years", path: "data", fix: lock, backport: both(lock, []string{"2010", "2024"}), want: "extra data:1 |"},
-		{name: "unknown language: last line ending", path: "data", fix: lock, backport: both(lock, []string{"}\n", "}"}), want: "altered data:34 | whitespace"},
+		{name: "unknown language: last line ending", path: "data", fix: lock, backport: both(lock, []string{"}\n", "}"}), want: "altered data:34 |"},
 		{
 			name: "order of includes", text: "#include <a.h>\n#include <b.h>\nint a;\n", want: "misplaced a.c:1 |",
 			fix: []string{"int", "#include <c.h>\nint"}, backport: []string{"#include", "#include <c.h>\n#include"},
@@ -440,7 +465,7 @@ func TestDifferingTokensAreMarked(t *testing.T) {
 	base := files{"a.c": code}
 	side := func(line string) []*patch.Patch { return diff(base, files{"a.c": edit(code, after(5, line)...)}) }
 	finding := check(t, base, side("  free(cb->arena, 1);\n"), side("  free(arena, 2);\n")).Findings[0]
-	marked := func(rows []conform.Row) (words []string) {
+	marked := func(rows conform.Side) (words []string) {
 		for _, row := range rows {
 			for _, mark := range row.Marks {
 				words = append(words, row.Sign+row.Text[mark.Start:mark.End])

@@ -24,7 +24,7 @@ func (c *checker) pairMisplaced(files []*file) {
 	waiting := map[[2]string][]site{}
 	for _, f := range files {
 		for i, g := range f.gaps {
-			out, in := signature(part(f.wants, g.want)), signature(part(f.haves, g.have))
+			out, in := identity(part(f.wants, g.want)), identity(part(f.haves, g.have))
 			if g.told || out == in {
 				continue
 			}
@@ -38,9 +38,9 @@ func (c *checker) pairMisplaced(files []*file) {
 	}
 }
 
-// signature identifies lines whatever their order, which depends on where a
+// identity identifies lines whatever their order, which depends on where a
 // diff chose to start the block.
-func signature(lines []line) string {
+func identity(lines []line) string {
 	keys := keysOf(lines)
 	if anyTelling(lines) {
 		keys = slices.DeleteFunc(keys, func(key string) bool { return !text.IsTelling(key) })
@@ -68,16 +68,27 @@ func (c *checker) misplaced(a, b site) {
 		c.excuse(b.file, Item{Kind: Unchecked, Line: number(b.haves, to.have.Start), Text: "both sides add lines here, and nothing says which come first"})
 		return
 	}
-	ours, _ := a.changes(from)
-	_, theirs := b.changes(to)
 	place := fmt.Sprintf("line %d", number(a.haves, from.have.Start))
 	if a.file != b.file {
 		place += " of " + a.path
 	}
-	c.find(b.file, Item{
-		Kind: Misplaced, Line: number(b.haves, to.have.Start), Text: "the port puts this change at " + place,
-		Original: a.framed(from, ours), Backport: b.framed(to, theirs),
-	})
+	item := Item{Kind: Misplaced, Line: number(b.haves, to.have.Start), Text: "our port puts this change at " + place}
+	if scope := a.scopeAt(number(a.haves, from.have.Start)); scope != "" && scope != b.scopeAt(item.Line) {
+		item.Text += ", in " + scope
+	}
+	ours, theirs := c.partiesOf(a.file), c.partiesOf(b.file).backport
+	rows := ours.port.trimmed(ours.port.rowsOf(extent(a.wants, from.want, 0)))
+	item.Backport = theirs.view().show(theirs.trimmed(theirs.rowsOf(extent(b.haves, to.have, 0)))).side()
+	upstream, upstreamRows := ours.upstreamOf(rows)
+	if upstream != nil {
+		item.Original = upstream.view().show(upstreamRows).side()
+	}
+	// The place is in question, so other neighbours too make the port worth seeing.
+	if ported := ours.port.view().show(rows).side(); !slices.EqualFunc(ported.Shown(), item.Original.Shown(), func(a, b Row) bool { return changeKey(a) == changeKey(b) }) {
+		item.Port = ported
+	}
+	item.concerns = slices.Concat(part(a.wants, from.want), part(b.haves, to.have))
+	c.find(b.file, item)
 }
 
 // passedOver reports whether what lies between two gaps is newer than the text
@@ -104,9 +115,9 @@ func (c *checker) isTie(f *file, from, to gap) bool {
 	}
 	return slices.ContainsFunc(f.results, func(result port.Result) bool {
 		isHere := func(n port.Note) bool {
-			return n.Kind == note.Insertion && ours[0].index-1 <= n.Line && n.Line <= ours[len(ours)-1].index+1
+			return (n.Kind == note.Insertion || n.Kind == note.Imports) && ours[0].index-1 <= n.Line && n.Line <= ours[len(ours)-1].index+1
 		}
-		return slices.ContainsFunc(result.Warnings, isHere) && !slices.ContainsFunc(c.hunksOf(result)[0].Old(), func(context string) bool {
+		return slices.ContainsFunc(slices.Concat(result.Warnings, result.Notes), isHere) && !slices.ContainsFunc(c.hunksOf(result)[0].Old(), func(context string) bool {
 			return slices.Contains(keysOf(passed), ours[0].file.Squeeze(context))
 		})
 	})

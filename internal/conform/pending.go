@@ -2,6 +2,7 @@ package conform
 
 import (
 	"fmt"
+	"math"
 	"path"
 	"slices"
 
@@ -26,15 +27,20 @@ type pending struct {
 // comparison, and reports the rest.
 func (c *checker) settlePending(files []*file) {
 	differing := slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return len(f.gaps) == 0 })
+	isAdrift := func(p *pending, f *file) bool { return f != p.home && (p.Conflict == nil || p.Conflict.Placeless) }
+	went := map[[2]string]bool{} // some hunk of this file of upstream's is in that one of the target's
 	for _, fits := range []func(*pending, *file) bool{
 		func(p *pending, f *file) bool { return f == p.home },
 		func(p *pending, f *file) bool { return f != p.home && path.Base(f.path) == path.Base(p.Path) },
-		func(p *pending, f *file) bool { return f != p.home && (p.Conflict == nil || p.Conflict.Placeless) },
+		func(p *pending, f *file) bool { return isAdrift(p, f) && c.isAtHome(p, f) },
+		func(p *pending, f *file) bool { return isAdrift(p, f) && went[[2]string{p.Source, f.path}] },
 	} {
 		for _, p := range c.pending {
 			for _, f := range differing {
 				if !p.done && fits(p, f) {
-					c.tryCarry(p, f)
+					if c.tryCarry(p, f); p.done {
+						went[[2]string{p.Source, f.path}] = true
+					}
 				}
 			}
 		}
@@ -52,12 +58,30 @@ func (c *checker) settlePending(files []*file) {
 	c.assignGaps(open, differing)
 	for len(open) > 0 {
 		n := 1
-		for n < len(open) && open[0].home.base == nil && open[n].home == open[0].home && open[n].Outcome == open[0].Outcome {
+		for n < len(open) && open[0].home.start() == nil && open[n].home == open[0].home && open[n].Outcome == open[0].Outcome {
 			n++ // all the hunks of an absent file share one fate
 		}
 		c.reportPending(open[:n])
 		open = open[n:]
 	}
+}
+
+// unmistakable is how many telling lines a change needs to be known by them alone.
+const unmistakable = 3
+
+// isAtHome reports whether a hunk's change would be no coincidence in a file of
+// another name: it is large, or the file has code from around it. Any file may
+// change the same imports.
+func (c *checker) isAtHome(p *pending, f *file) bool {
+	hunks, base, size := c.hunksOf(p.Result), f.parse(f.start()), 0
+	for _, r := range runsOf(base.Profile, hunks) {
+		if !r.isImport {
+			size += len(only(slices.Concat(r.removed, r.added), func(l line) bool { return text.IsTelling(l.key) }))
+		}
+	}
+	return size >= unmistakable || size > 0 && slices.ContainsFunc(hunks[0].Lines, func(l patch.Line) bool {
+		return l.Kind == patch.Context && text.IsTelling(l.Text) && !base.IsComment(l.Text) && len(base.Find(base.Squeeze(l.Text))) > 0
+	})
 }
 
 func (c *checker) tryCarry(p *pending, f *file) {
@@ -72,18 +96,36 @@ func (c *checker) tryCarry(p *pending, f *file) {
 
 func (c *checker) carried(p *pending, f *file, at int) {
 	p.done = true
-	if !c.Sketched {
-		c.excuse(f, Item{
-			Kind: Unchecked, Line: at, Source: p.Source, Original: hunkRows(c.hunksOf(p.Result)),
-			Text: fmt.Sprintf("%s is carried verbatim; placement unchecked, as %s", hunkName(p.Result), p.Reason),
-		})
+	if c.Sketched {
+		return
 	}
+	what := hunkName(p.Result)
+	if path.Base(f.path) != path.Base(p.Source) {
+		what += " of upstream's " + path.Base(p.Source)
+	}
+	item := Item{Kind: Unchecked, Line: at, Source: p.Source, Original: c.hunkSide(p.Result), IsWholeFile: p.Hunk == 0}
+	item.Text = fmt.Sprintf("%s is carried verbatim; placement unchecked, as %s", what, p.Reason)
+	if at > 0 {
+		made := c.partiesOf(f).backport
+		item.Backport = made.view().show(made.trimmed(made.rowsOf(text.Span{Start: at - 1, End: at - 1 + len(c.hunksOf(p.Result)[0].New())}))).side()
+	}
+	c.excuse(f, item)
+}
+
+// hunkSide shows upstream's changes for some results.
+func (c *checker) hunkSide(results ...port.Result) Side {
+	var views originalViews
+	for _, result := range results {
+		l, rows := c.listingOf(result)
+		views.of(l).show(l.trimmed(rows))
+	}
+	return views.side()
 }
 
 // isIdle explains a pending hunk that changes only years or white space.
 func (c *checker) isIdle(p *pending) bool {
 	hunks := c.hunksOf(p.Result)
-	if p.home.base == nil && !c.Sketched {
+	if p.home.start() == nil && !c.Sketched {
 		hunks = p.entry.Hunks // those of an absent file share one fate
 	}
 	if p.Hunk == 0 || p.Op != patch.Modify || len(runsOf(lang.Of(p.Path), hunks)) > 0 {
@@ -104,6 +146,10 @@ func hunkName(result port.Result) string {
 	return fmt.Sprintf("hunk %d of %d", result.Hunk, result.Hunks)
 }
 
+// likelyShare is how many of a change's words, in percent, a hunk must have to be
+// what it resolves. To stand at the hunk's place counts for as much.
+const likelyShare = 50
+
 // assignGaps gives each gap to the open hunk that it most likely resolves: one
 // that the engine placed there, or that has most of its words.
 func (c *checker) assignGaps(open []*pending, files []*file) {
@@ -111,16 +157,18 @@ func (c *checker) assignGaps(open []*pending, files []*file) {
 		own := slices.DeleteFunc(slices.Clone(open), func(p *pending) bool { return p.home != f })
 		words := make([]map[string]bool, len(own))
 		for i, p := range own {
-			words[i] = wordSet(hunkRows(c.hunksOf(p.Result)))
+			l, rows := c.listingOf(p.Result)
+			words[i] = wordSet(only(part(l.rows, rows), Row.IsChange), func(r Row) string { return r.Text })
 		}
 		for i, g := range f.gaps {
 			_, theirs := f.changes(g)
 			var best *pending
-			mine, bestScore := wordSet(theirs), 49
+			mine, bestScore := wordSet(theirs, line.text), likelyShare-1
 			for k, p := range own {
 				score := overlap(mine, words[k])
-				if (p.Hunk == 0 || p.Conflict != nil && !p.Conflict.Placeless) && near(p.Result, c.hunksOf(p.Result), number(f.wants, g.want.Start)) {
-					score += 50
+				first, last := reach(p.Result, c.hunksOf(p.Result))
+				if line := number(f.wants, g.want.Start); (p.Hunk == 0 || p.Conflict != nil && !p.Conflict.Placeless) && first <= line && line <= last {
+					score += likelyShare
 				}
 				if score > bestScore && len(theirs) > 0 {
 					best, bestScore = p, score
@@ -133,19 +181,21 @@ func (c *checker) assignGaps(open []*pending, files []*file) {
 	}
 }
 
-// near reports whether a line of the plan's file is within a hunk's reach.
-func near(result port.Result, hunks []patch.Hunk, line int) bool {
-	return result.Hunk == 0 || result.Line-3 <= line && line <= result.Line+len(hunks[0].Lines)
+// reach returns the first and last lines of the plan's file that a result bears on.
+func reach(result port.Result, hunks []patch.Hunk) (first, last int) {
+	const context = 3 // git's
+	if result.Hunk == 0 {
+		return 0, math.MaxInt
+	}
+	return result.Line - context, result.Line + len(hunks[0].Lines)
 }
 
-// wordSet returns the names in the changed rows.
-func wordSet(rows []Row) map[string]bool {
+// wordSet returns the words of some lines.
+func wordSet[Line any](lines []Line, textOf func(Line) string) map[string]bool {
 	set := map[string]bool{}
-	for _, row := range rows {
-		for _, token := range lang.Unknown.Lex(row.Text) {
-			if token.Kind == lang.Word && row.Sign != " " {
-				set[token.Text] = true
-			}
+	for _, l := range lines {
+		for _, word := range text.Words(textOf(l)) {
+			set[word] = true
 		}
 	}
 	return set
@@ -166,24 +216,22 @@ func overlap(some, others map[string]bool) int {
 func (c *checker) reportPending(group []*pending) {
 	p, f := group[0], group[0].home
 	item, what, leavesSource := Item{Source: p.Source, Rule: p.Rule}, hunkName(p.Result), false
+	var results []port.Result
 	for _, each := range group {
-		item.Original = appendRows(item.Original, hunkRows(c.hunksOf(each.Result)))
+		results = append(results, each.Result)
 		leavesSource = leavesSource || slices.ContainsFunc(each.Warnings, func(n port.Note) bool { return n.Kind == note.Drop })
 	}
-	if f.base == nil {
-		what = "the change to this file"
+	if item.Original = c.hunkSide(results...); f.start() == nil {
+		what, item.IsWholeFile = "the change to this file", true
 	} else {
 		item.Hunk, item.Hunks = p.Hunk, p.Hunks
 	}
-	for _, g := range p.gaps {
-		_, theirs := f.changes(g)
-		item.Backport = appendRows(item.Backport, f.framed(g, theirs))
-	}
 	switch {
 	case len(p.gaps) > 0:
-		item.Kind, item.Line = Resolved, number(f.haves, p.gaps[0].have.Start)
+		item.Kind, item.Line, item.IsWholeFile = Resolved, number(f.haves, p.gaps[0].have.Start), false
 		item.Text = fmt.Sprintf("%s was ported by hand, as %s", what, p.Reason)
-		item.markSides()
+		made := extent(f.haves, text.Span{Start: p.gaps[0].have.Start, End: p.gaps[len(p.gaps)-1].have.End}, 0)
+		c.besideHunk(&item, f, p.Result, made)
 	case c.Sketched:
 		item.Kind, item.Rule, item.Text = Missing, "", "the backport lacks "+what
 	case p.Outcome == port.Dropped && !leavesSource:
@@ -194,10 +242,31 @@ func (c *checker) reportPending(group []*pending) {
 		item.Kind, item.Text = Missing, fmt.Sprintf("%s is left out, and does not port: %s", what, p.Reason)
 		if p.Conflict != nil && !p.Conflict.Placeless {
 			item.Line = f.inCandidate(p.Line)
-			for _, has := range p.Conflict.Has {
-				item.Backport = append(item.Backport, Row{Sign: " ", Text: has})
-			}
+			item.Backport = c.inTheWay(f, p, item.Line)
 		}
 	}
 	c.find(f, item)
+}
+
+// inTheWay shows the target's lines for which a hunk was rejected, and that the
+// candidate still has from a line on. Those that the hunk does not expect differ.
+func (c *checker) inTheWay(f *file, p *pending, line int) Side {
+	v, expected := c.partiesOf(f).backport.view(), map[string]bool{}
+	for _, old := range c.hunksOf(p.Result)[0].Old() {
+		expected[text.Unspaced(old)] = true
+	}
+	rows := v.rowsOf(shifted(text.Span{End: len(p.Conflict.Has)}, line-1))
+	for i := rows.Start; i < rows.End; i++ {
+		v.differs[i] = !expected[text.Unspaced(v.rows[i].Text)]
+	}
+	return v.show(rows).side()
+}
+
+// besideHunk sets upstream's hunk beside the backport's changes at some lines.
+func (c *checker) besideHunk(item *Item, f *file, result port.Result, lines text.Span) {
+	upstream, rows := c.listingOf(result)
+	made := c.partiesOf(f).backport
+	theirs, ours := excerpt{upstream.view(), upstream.trimmed(rows)}, excerpt{made.view(), made.trimmed(made.rowsOf(lines))}
+	contrast(theirs, ours)
+	item.Original, item.Backport = theirs.side(), ours.side()
 }

@@ -1,7 +1,9 @@
 package conform
 
 import (
-	"backport/internal/text"
+	"slices"
+
+	"backport/internal/note"
 	"backport/internal/tree"
 )
 
@@ -20,6 +22,21 @@ type Report struct {
 // Conforms reports whether there is no finding.
 func (r *Report) Conforms() bool { return len(r.Findings) == 0 }
 
+// FilesWithFindings counts those of the files that a finding is about.
+func (r *Report) FilesWithFindings() int {
+	paths := map[string]bool{}
+	for _, item := range r.Findings {
+		for _, place := range item.Places() {
+			paths[place.Path] = true
+		}
+	}
+	delete(paths, MessagePath)
+	return len(paths)
+}
+
+// MessagePath stands for the path in a finding about the commit's message.
+const MessagePath = "commit message"
+
 // An Item is one difference.
 type Item struct {
 	Kind   Kind   `json:"kind"`
@@ -28,21 +45,37 @@ type Item struct {
 	Source string `json:"source,omitempty"` // the path upstream
 	Text   string `json:"text"`
 	Rule   string `json:"rule,omitempty"`
-	// Original and Backport show what each side does that the other does not.
-	Original []Row `json:"original,omitempty"`
-	Backport []Row `json:"backport,omitempty"`
+	// Function is the name of the function, or other scope, that Line is in.
+	Function string `json:"function,omitempty"`
+	// Original is upstream's change, and Backport the candidate's. Port is the
+	// engine's, where that is neither of them.
+	Original Side `json:"original,omitempty"`
+	Port     Side `json:"port,omitempty"`
+	Backport Side `json:"backport,omitempty"`
+	// Effects are the audit's findings that follow from this one.
+	Effects []string `json:"effects,omitempty"`
+	// Also holds the other places that differ for the same cause.
+	Also []Item `json:"also,omitempty"`
 
-	// These hold parts of Text, for those who word the item otherwise.
-	Hunk, Hunks int    `json:"-"` // the hunk that the engine did not port, and its file's count
-	Cause       string `json:"-"` // why text was rewritten
-	OnlyContext bool   `json:"-"` // the drift is in lines that the change leaves alone
+	// These are for those who word the item otherwise.
+	IsWholeFile bool      `json:"-"` // it is about a file that one side adds or deletes
+	Hunk, Hunks int       `json:"-"` // the hunk that the engine did not port, and its file's count
+	Cause       string    `json:"-"` // why text was rewritten
+	About       note.Kind `json:"-"` // the kind of the engine's note that it comes from, if any
+
+	signature signature
+	concerns  []line // that differ
 }
+
+// Places returns the item, and then the others of the same cause.
+func (item Item) Places() []Item { return append([]Item{item}, item.Also...) }
 
 // A Kind is what sort of difference an item is.
 type Kind string
 
 // The kinds of finding.
 const (
+	Broken     Kind = "broken"     // it fails the audit
 	Missing    Kind = "missing"    // the backport lacks a change or a file
 	Altered    Kind = "altered"    // it makes the change otherwise
 	Misplaced  Kind = "misplaced"  // it makes the change elsewhere
@@ -66,17 +99,20 @@ const (
 	Drift          Kind = "drift" // the target's text around the change differs
 	Dropped        Kind = "dropped"
 	Unchecked      Kind = "unchecked" // upstream's text, in a place that nothing confirms
-	Warning        Kind = "warning"   // upstream's text, which the engine has doubts about
+	Warning        Kind = "warning"   // text that the engine or a rule has doubts about
 )
+
+// bySeverity lists the kinds of finding and of caveat, the most serious first.
+var bySeverity = []Kind{Broken, Unadapted, Missing, Misplaced, Altered, Unverified, Resolved, Guessed, Extra, Jcheck, Warning, Unchecked, Dropped}
+
+// Rank is lower for a more serious kind.
+func (k Kind) Rank() int {
+	if rank := slices.Index(bySeverity, k); rank >= 0 {
+		return rank
+	}
+	return len(bySeverity)
+}
 
 // IsCaveat reports whether an explained difference limits what the verdict
 // means, and so is shown without being asked for.
 func (k Kind) IsCaveat() bool { return k == Dropped || k == Unchecked || k == Warning }
-
-// A Row is a line of code, as in a diff.
-type Row struct {
-	Sign  string      `json:"sign"`           // "+", "-" or " "
-	Line  int         `json:"line,omitempty"` // in the backport's file, if it has this line
-	Text  string      `json:"text"`
-	Marks []text.Span `json:"-"` // the bytes of Text that differ from the other side
-}

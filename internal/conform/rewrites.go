@@ -2,6 +2,7 @@ package conform
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -11,7 +12,6 @@ import (
 	"backport/internal/text"
 	"backport/internal/tree"
 	"backport/patch"
-	"backport/rules"
 )
 
 // keepUpstreamText returns the plan's lines, but with upstream's text wherever
@@ -80,10 +80,8 @@ func (c *checker) verbatimText(f *file) string {
 	}
 	request := c.Port
 	request.Verbatim, request.Patches = true, nil
-	for i, result := range f.results {
-		if i == 0 || c.entryOf(result) != c.entryOf(f.results[i-1]) {
-			request.Patches = append(request.Patches, &patch.Patch{Files: []*patch.File{c.entryOf(result)}})
-		}
+	for _, entry := range c.entriesOf(f) {
+		request.Patches = append(request.Patches, &patch.Patch{Files: []*patch.File{entry}})
 	}
 	plan, err := port.Port(request)
 	if c.err = cmp.Or(c.err, err); err == nil {
@@ -124,20 +122,25 @@ func (f *file) needsImport(imported string) bool {
 // findUnadapted reports what required rules would rewrite in lines of the
 // candidate that the engine never saw merged.
 func (c *checker) findUnadapted(f *file, lines []line) {
-	input := rules.Input{Path: f.path, Text: f.have.Data, Tree: tree.Lenient{Tree: c.Port.Tree}, From: c.Port.From}
+	var added []text.Span
 	for _, l := range lines {
-		input.Added = append(input.Added, text.Span{Start: l.index, End: l.index + 1})
+		added = append(added, text.One(l.index))
 	}
-	slices.SortFunc(input.Added, func(a, b text.Span) int { return a.Start - b.Start })
-	for _, hit := range c.Port.Rules.Rewrite(input).Hits {
+	slices.SortFunc(added, func(a, b text.Span) int { return a.Start - b.Start })
+	for _, hit := range c.Port.Rules.Rewrite(c.rulesInput(f, added)).Hits {
 		if hit.Required && hit.Before != hit.After {
-			c.find(f, unadapted(port.Note{Rule: hit.Rule, Text: hit.Why, Wants: hit.Before, Has: hit.After}, hit.Line+1))
+			item := Item{Line: hit.Line + 1, Rule: hit.Rule, Text: hit.Why}
+			c.find(f, unadapted(c.atLine(f, item, hit.Before)))
 		}
 	}
 }
 
-func unadapted(n port.Note, line int) Item {
-	item := Item{Kind: Unadapted, Line: line, Rule: n.Rule, Text: "upstream's text is kept, but must be rewritten: " + n.Text}
-	item.Original, item.Backport = spellings(n.Has, n.Wants)
+// unadapted turns an item that gives a required rule's reason into a finding.
+func unadapted(item Item) Item {
+	why := item.Text
+	item.Kind, item.Text = Unadapted, "upstream's text is kept, but must be rewritten: "+why
+	item.signature = signature{"unadapted " + item.Rule, func(n int) string {
+		return fmt.Sprintf("upstream's text is kept in %d places, but must be rewritten: %s", n, why)
+	}}
 	return item
 }

@@ -2,11 +2,13 @@ package conform
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 
 	"backport/internal/note"
 	"backport/internal/port"
+	"backport/internal/text"
 	"backport/internal/tree"
 	"backport/patch"
 )
@@ -94,11 +96,12 @@ func (c *checker) pairNewFiles() {
 			return at >= 0
 		})
 	}
+	pairByContent(lost, strays, func(f *file) *tree.File { return f.want }, func(f *file) *tree.File { return f.have }, c.relocate)
 }
 
 // relocate moves what is expected of one new file to another.
 func (c *checker) relocate(from, to *file) {
-	to.want, to.results, from.want, from.results = from.want, from.results, nil, nil
+	c.hand(from, to)
 	unsure := slices.ContainsFunc(to.results, func(r port.Result) bool {
 		return slices.ContainsFunc(r.Warnings, func(n port.Note) bool { return n.Kind == note.Location })
 	})
@@ -107,8 +110,21 @@ func (c *checker) relocate(from, to *file) {
 	case sameName && unsure:
 		c.excuse(to, Item{Kind: Unchecked, Text: "nothing says where this new file goes; placement unchecked"})
 	default:
-		c.find(to, Item{Kind: Misplaced, Text: "the port puts this new file at " + from.path})
+		c.find(to, Item{Kind: Misplaced, Text: "our port puts this new file at " + from.path, signature: otherDirectory(from.path, to.path)})
 	}
+}
+
+// otherDirectory is the signature of the files that have one directory in place of another.
+func otherDirectory(ours, theirs string) signature {
+	if path.Base(ours) != path.Base(theirs) {
+		return signature{}
+	}
+	for range text.SharedSuffix(ours, theirs) {
+		ours, theirs = path.Dir(ours), path.Dir(theirs)
+	}
+	return signature{ours + "\x00" + theirs, func(n int) string {
+		return fmt.Sprintf("the backport puts %d new files under %s/, and our port under %s/", n, theirs, ours)
+	}}
 }
 
 // excuseStaleCopies explains the tests' copies of a file that the candidate

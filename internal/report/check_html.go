@@ -6,9 +6,12 @@ import (
 	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
+	"encoding/json"
 	"fmt"
 	"html"
+	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	"backport/internal/conform"
@@ -21,12 +24,12 @@ var (
 	pageScript string
 )
 
-// maxPageRows bounds what a page shows of one side of a change.
-const maxPageRows = 2000
-
 // A page is HTML in the making. It does without html/template, which would
 // slow every command's start.
-type page struct{ bytes.Buffer }
+type page struct {
+	bytes.Buffer
+	ids map[string]bool // of the items so far
+}
 
 // add writes markup. Every string argument stays text.
 func (p *page) add(markup string, args ...any) {
@@ -40,8 +43,8 @@ func (p *page) add(markup string, args ...any) {
 
 // HTML returns the check as one page that loads nothing else.
 func (c Check) HTML() []byte {
-	p := &page{}
-	answer, detail := c.verdict()
+	p := &page{ids: map[string]bool{}}
+	answer, _ := c.verdict()
 	hash := sha256.Sum256([]byte(pageScript))
 	p.add(`<!doctype html>
 <html lang="en">
@@ -51,91 +54,144 @@ func (c Check) HTML() []byte {
 <title>%s: %s</title>
 `, base64.StdEncoding.EncodeToString(hash[:]), answer, cmp.Or(strings.Join(c.titles(), "; "), "backport check"))
 	p.WriteString("<style>\n" + pageStyle + "</style>\n")
-	class := "bad"
-	if c.Conforms() {
-		class = "good"
+	p.header(c)
+	caveats, rest := c.caveats()
+	findings, caveats := bySeverity(c.Findings), bySeverity(caveats)
+	p.add(`<div class="columns">`)
+	p.index(slices.Concat(findings, caveats))
+	p.add("<main>\n")
+	for _, item := range findings {
+		p.item(item, "finding stop", !item.IsWholeFile)
 	}
-	p.add(`<header class="%s"><h1>%s</h1><p>%s</p>`, class, answer, detail)
-	for _, title := range c.titles() {
-		p.add(`<p class="title">Original: <b>%s</b></p>`, title)
+	if len(caveats) > 0 {
+		p.add("<h2>Explained, and worth knowing</h2>\n")
+	}
+	for _, item := range caveats {
+		p.item(item, "caveat stop", false)
+	}
+	p.add(`<p id="none" hidden>Nothing passes the filters. <button id="reset">Show all</button></p>`)
+	if len(rest) > 0 {
+		p.add(`<details id="explained"><summary>Explained: %s</summary>`, tally(rest))
+		for _, item := range rest {
+			p.item(item, "routine", false)
+		}
+		p.add("</details>\n")
+	}
+	p.WriteString("</main></div>\n<script>" + pageScript + "</script>\n</html>\n")
+	return p.Bytes()
+}
+
+func (p *page) header(c Check) {
+	answer, detail := c.verdict()
+	p.add(`<header class="%s"><h1>%s</h1><p>%s</p>`, map[bool]string{true: "good", false: "bad"}[c.Conforms()], answer, detail)
+	for _, name := range c.names() {
+		p.add(`<p class="title">%s: <b>%s</b></p>`, name.role, name.title)
 	}
 	if !c.PlacementChecked {
 		p.add(`<p class="title">%s</p>`, unplaced)
 	}
-	p.add(`</header>
-<nav><button id="next">Next <kbd>n</kbd></button><button id="previous">Previous <kbd>p</kbd></button>` +
-		`<button id="unfold">Explained <kbd>e</kbd></button><span id="position" aria-live="polite"></span>` +
-		`<button id="theme">Light or dark <kbd>t</kbd></button></nav>
-<main>
-`)
-	for _, item := range c.Findings {
-		p.add(`<section class="finding stop" tabindex="-1"><h2>`)
-		p.heading(item)
-		p.add("</h2>")
-		p.code(item)
-		p.add("</section>\n")
+	p.add("</header>\n<nav>")
+	for _, button := range [][3]string{
+		{"previous", "Previous", "p"}, {"next", "Next", "n"}, {"read", "Mark read", "r"},
+		{"fold", "Fold all", "f"}, {"unfold", "Explained", "e"}, {"theme", "Theme", "t"},
+	} {
+		p.add(`<button id="%s">%s <kbd>%s</kbd></button>`, button[0], button[1], button[2])
 	}
-	caveats, rest := c.caveats()
-	if len(caveats) > 0 {
-		p.add("<h3>Explained, and worth knowing</h3>\n")
-		p.folded(caveats, "caveat stop")
-	}
-	if len(rest) > 0 {
-		p.add(`<details id="explained"><summary>Explained: %s</summary>`, tally(rest))
-		p.folded(rest, "routine")
-		p.add("</details>\n")
-	}
-	p.WriteString("</main>\n<script>" + pageScript + "</script>\n</html>\n")
-	return p.Bytes()
+	p.add(`<span id="position" aria-live="polite"></span></nav>` + "\n")
 }
 
-func (p *page) heading(item conform.Item) {
-	dir, name := path.Split(item.Path)
-	p.add(`<span class="kind">%s</span> <span class="path">%s<b>%s</b></span> <span class="why">%s</span>`,
-		string(item.Kind), dir, location(name, item.Line), sentence(item))
-}
-
-// folded writes items whose code shows on a click.
-func (p *page) folded(items []conform.Item, class string) {
-	for _, item := range items {
-		if len(sides(item)) == 0 {
-			p.add(`<div class="bare %s" tabindex="-1">`, class)
-			p.heading(item)
-			p.add("</div>\n")
-			continue
-		}
-		p.add(`<details class="%s" tabindex="-1"><summary>`, class)
-		p.heading(item)
-		p.add("</summary>")
-		p.code(item)
-		p.add("</details>\n")
-	}
-}
-
-// code writes an item's two sides.
-func (p *page) code(item conform.Item) {
-	if len(item.Original)+len(item.Backport) == 0 {
+// index writes the filters: each kind, and each file, with its count.
+func (p *page) index(items []conform.Item) {
+	if len(items) == 0 {
 		return
 	}
-	p.add(`<div class="sides">`)
-	for _, s := range bothSides(item) {
-		p.add(`<table><caption>%s</caption>`, s.title)
-		rows, rest := shortened(s.rows, maxPageRows)
-		for _, row := range rows {
-			p.add(`<tr class="%s"><td class="number">`, map[string]string{"+": "added", "-": "removed", " ": "same"}[row.Sign])
-			if row.Line > 0 {
-				p.add("%d", row.Line)
-			}
-			p.add(`<td class="sign">%s<td>`, row.Sign)
-			for i, piece := range pieces(row) {
-				p.add([]string{"%s", "<mark>%s</mark>"}[i%2], piece)
-			}
-			p.add("\n")
+	var kinds []conform.Kind
+	ofKind, inFile := map[conform.Kind]int{}, map[string]int{}
+	for _, item := range items {
+		if ofKind[item.Kind]++; ofKind[item.Kind] == 1 {
+			kinds = append(kinds, item.Kind)
 		}
-		if rest != "" || len(rows) == 0 {
-			p.add(`<tr class="same"><td class="number"><td class="sign"><td>%s`, cmp.Or(rest, "(nothing)"))
+		for _, name := range pathsOf(item) {
+			inFile[name]++
 		}
-		p.add("</table>")
 	}
-	p.add("</div>")
+	p.add(`<aside><details id="filters" open><summary>Filters and %s</summary><div class="kinds">`, count(len(inFile), "file"))
+	for _, kind := range kinds {
+		p.add(`<button class="kind %s" data-kind="%[1]s" aria-pressed="false">%[1]s %d</button>`, string(kind), ofKind[kind])
+	}
+	p.add(`</div><label><input type="checkbox" id="unread"> Only unread</label>` +
+		`<input type="search" id="search" placeholder="Filter by path (/)" aria-label="Filter by path"><div id="files">`)
+	dir := "."
+	byDirectory := func(a, b string) int { return cmp.Or(cmp.Compare(path.Dir(a), path.Dir(b)), cmp.Compare(a, b)) }
+	for _, name := range slices.SortedFunc(maps.Keys(inFile), byDirectory) {
+		if path.Dir(name) != dir {
+			dir = path.Dir(name)
+			p.add(`<p data-dir="%s" title="%[1]s"><bdi>%[1]s/</bdi></p>`, dir)
+		}
+		p.add(`<button data-path="%s" data-in="%s" aria-pressed="false"><span>%s</span><b>%d</b></button>`, name, dir, path.Base(name), inFile[name])
+	}
+	p.add("</div></details></aside>\n")
+}
+
+// pathsOf returns the files that an item is about.
+func pathsOf(item conform.Item) (paths []string) {
+	for _, place := range item.Places() {
+		paths = append(paths, place.Path)
+	}
+	return slices.Compact(paths)
+}
+
+// idOf names an item by all that it shows, so that a link or a read mark holds for
+// a later report just as long as the item is the same.
+func (p *page) idOf(item conform.Item) string {
+	content, _ := json.Marshal(item) // it has only strings and numbers
+	sum := sha256.Sum256(content)
+	id := fmt.Sprintf("%s-%x", item.Kind, sum[:6])
+	for p.ids[id] {
+		id += "-"
+	}
+	p.ids[id] = true
+	return id
+}
+
+func (p *page) item(item conform.Item, class string, open bool) {
+	id := p.idOf(item)
+	paths := pathsOf(item)
+	for i := range paths {
+		paths[i] = html.EscapeString(Escape(paths[i]))
+	}
+	if len(sides(item))+len(item.Also)+len(item.Effects) == 0 {
+		class += " bare"
+	}
+	p.add(`<details class="item %s" id="%s" data-kind="%s" `, class, id, string(item.Kind))
+	p.WriteString(`data-paths="` + strings.Join(paths, "\n") + `"` + map[bool]string{true: " open"}[open] + "><summary>")
+	if strings.Contains(class, "stop") {
+		p.add(`<span class="tools"><a href="#%s" title="Link to this item">link</a><label><input type="checkbox"> read</label></span>`, id)
+	}
+	p.add(`<span class="kind %s">%[1]s</span> `, string(item.Kind))
+	p.place(item)
+	p.add(`<span class="why">%s</span></summary>`, sentence(item))
+	for _, effect := range item.Effects {
+		p.add(`<p class="effect">As a result, %s</p>`, effect)
+	}
+	p.code(item)
+	if len(item.Also) > 0 {
+		p.add(`<details class="also"><summary>Likewise in %s</summary>`, count(len(item.Also), "more place"))
+		for _, other := range item.Also {
+			p.add(`<div class="place">`)
+			p.place(other)
+			p.add("</div>")
+			p.code(other)
+		}
+		p.add("</details>")
+	}
+	p.add("</details>\n")
+}
+
+func (p *page) place(item conform.Item) {
+	dir, name := path.Split(item.Path)
+	p.add(`<span class="path">%s<b>%s</b></span> `, dir, location(name, item.Line))
+	if item.Function != "" {
+		p.add(`<span class="function">in <code>%s</code></span> `, item.Function)
+	}
 }

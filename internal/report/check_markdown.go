@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"backport/internal/conform"
+	"backport/internal/text"
 )
 
 // maxComment keeps a report within the 65,536 characters of a comment on GitHub.
@@ -15,8 +16,8 @@ const maxComment = 60_000
 func (t *Terminal) CheckMarkdown(c Check) {
 	answer, detail := c.verdict()
 	lines := []string{fmt.Sprintf("**%s**: %s", answer, strings.Replace(detail, " for "+c.Target, " for "+codeSpan(c.Target), 1))}
-	for _, title := range c.titles() {
-		lines = append(lines, "", "Original: "+codeSpan(title))
+	for _, name := range c.names() {
+		lines = append(lines, "", name.role+": "+codeSpan(name.title))
 	}
 	if !c.PlacementChecked {
 		lines = append(lines, "", unplaced)
@@ -33,7 +34,7 @@ func (t *Terminal) CheckMarkdown(c Check) {
 		}
 	}
 	bullet := func(item conform.Item) []string { return []string{"- " + markdownHeading(item)} }
-	list(c.Findings, markdownFinding)
+	list(bySeverity(c.Findings), markdownFinding)
 	caveats, rest := c.caveats()
 	if len(caveats) > 0 {
 		lines = append(lines, "", "Explained, and worth knowing:", "")
@@ -56,8 +57,11 @@ func markdownHeading(item conform.Item) string {
 func markdownFinding(item conform.Item) []string {
 	var code []string
 	for _, s := range sides(item) {
-		code = append(code, "@@ "+s.title+" @@")
-		for _, line := range new(Terminal).column(s, 0, maxRows)[1:] {
+		if item.IsWholeFile {
+			break
+		}
+		code, s.rows = append(code, "@@ "+s.title+" @@"), cutAround(s.rows.Shown(), maxRows)
+		for _, line := range new(Terminal).column(s, 0)[1:] {
 			var row strings.Builder
 			for _, piece := range line {
 				row.WriteString(piece.text)
@@ -66,6 +70,12 @@ func markdownFinding(item conform.Item) []string {
 		}
 	}
 	lines := []string{"", markdownHeading(item)}
+	for _, effect := range item.Effects {
+		lines = append(lines, "", "As a result, "+codeSpan(effect))
+	}
+	if len(item.Also) > 0 {
+		lines = append(lines, "", "Likewise at "+codeSpan(text.FirstFew(locationsOf(item.Also), fewPlaces)))
+	}
 	if len(code) > 0 {
 		fence := backticks(strings.Join(code, "\n"), 3)
 		lines = append(append(append(lines, "", fence+"diff"), code...), fence)

@@ -4,105 +4,92 @@ import (
 	"slices"
 
 	"backport/internal/conform"
-	"backport/internal/port"
 )
+
+// requestRows is the most rows that a request shows of one block of code.
+const requestRows = 8
 
 // A clause is some words, and the code that they lead to.
 type clause struct {
 	words string
-	code  []string
+	code  []conform.Row
 }
 
 // clauses words an item as maintainers do: patch wants, but the target has, so.
 func (r RFR) clauses(item conform.Item) []clause {
 	target, says, why := Escape(r.target()), r.quote(item.Text), clause{words: blank("why")}
 	wants, has := clause{"patch wants", changed(item.Original)}, changed(item.Backport)
-	if len(item.Original)+len(item.Backport) == 0 {
-		if slices.Contains([]conform.Kind{conform.Missing, conform.Extra, conform.Altered, conform.Misplaced}, item.Kind) {
-			return []clause{{words: says}, why}
-		}
-		return []clause{{words: says}}
+	if wants.code == nil {
+		wants = clause{"on " + target + ", the patch calls for", changed(item.Port)}
 	}
-	switch item.Kind {
-	case conform.Drift:
-		outcome := "so the change is fitted to that: " + says
-		if item.OnlyContext {
-			outcome = "so that line of context stays as " + target + " has it"
-		}
-		return []clause{{"patch wants", spelled(item.Original)}, {"but " + target + " has", spelled(item.Backport)}, {words: outcome}}
-	case conform.Rewritten:
-		return r.rewriting(item)
-	case conform.AlreadyApplied:
-		if wants.code == nil { // only a part of a hunk
-			return []clause{{words: says}}
-		}
-		return []clause{wants, {words: "but " + target + " has that already, so it is skipped"}}
-	case conform.Whitespace, conform.ImportOrder, conform.Kept, conform.Warning:
-		return []clause{{words: says}}
-	case conform.Dropped, conform.Unchecked:
-		return []clause{wants, {words: "but " + says}}
-	case conform.Resolved:
-		if own := r.conflictAt(item); len(own) > 0 {
-			return []clause{wants, {"but " + target + " has", own}, {"so it is ported by hand, as", has}}
-		}
-		return []clause{wants, {"but " + says + ":", has}}
-	case conform.Missing:
-		if own := r.conflictAt(item); len(own) > 0 {
-			return []clause{wants, {"but " + target + " has", own}, {words: "so it is left out"}, why}
-		}
-		return []clause{wants, {words: "but " + says}, why}
-	case conform.Extra:
-		return []clause{{"the backport also has this change, which the patch does not", has}, why}
-	case conform.Altered:
-		return []clause{wants, {"but the backport has", has}, why}
-	case conform.Unadapted:
-		return []clause{{"the backport keeps", spelled(item.Backport)}, {words: says}, why}
-	case conform.Guessed:
-		if wants.code == nil { // a rule's guess, which spells the code twice
-			return r.rewriting(item)
-		}
-		return []clause{wants, {"but " + target + " differs there, so it is adapted as", has}}
+	isAuthors := slices.Contains([]conform.Kind{conform.Missing, conform.Extra, conform.Altered, conform.Misplaced, conform.Broken, conform.Unadapted}, item.Kind)
+	var all []clause
+	switch {
+	case isBulky(item) || wants.code == nil && has == nil, item.Kind == conform.Warning:
+		all = []clause{{words: says}}
+	case item.Kind == conform.Rewritten && wants.code == nil:
+		all = []clause{{r.quote(item.Cause) + ", so the backport has", has}}
+	case item.Cause != "":
+		all = []clause{{"patch wants", differing(item.Original)}, {"but " + r.quote(item.Cause) + ", so it is written as", differing(item.Backport)}}
+	case item.Kind == conform.AlreadyApplied:
+		all = []clause{wants, {words: "but " + target + " has that already, so it is skipped"}}
+	case item.Kind == conform.Resolved:
+		all = []clause{wants, {"but " + target + " differs there, so it is ported by hand, as", has}}
+	case item.Kind == conform.Guessed, item.Kind == conform.Drift:
+		all = []clause{wants, {"but " + target + " differs there, so it is adapted as", has}}
+	case item.Kind == conform.Missing && item.Hunk > 0 && item.Backport != nil:
+		all = []clause{wants, {"but " + target + " has", differing(item.Backport)}, {words: "so it is left out"}}
+	case item.Kind == conform.Missing, item.Kind == conform.Dropped, item.Kind == conform.Unchecked:
+		all = []clause{wants, {words: "but " + says}}
+	case item.Kind == conform.Extra:
+		all = []clause{{"the backport also has this change, which the patch does not", has}}
+	case item.Kind == conform.Altered:
+		all = []clause{wants, {"but the backport has", has}}
+	default:
+		all = []clause{{"the backport has", has}, {words: says}}
 	}
-	return []clause{wants, {"but " + says, has}}
+	all = slices.DeleteFunc(all, func(c clause) bool { return c.code == nil && c.words == wants.words })
+	for _, effect := range item.Effects {
+		all = append(all, clause{words: "as a result, " + r.quote(effect)})
+	}
+	if len(item.Also) > 0 {
+		all = append(all, clause{words: "(likewise in " + r.otherPlaces(item) + ")"})
+	}
+	if isAuthors {
+		all = append(all, why)
+	}
+	return all
 }
 
-func (r RFR) rewriting(item conform.Item) []clause {
-	return []clause{
-		{"patch wants", spelled(item.Original)},
-		{"but " + r.quote(item.Cause) + ", so it is written as", spelled(item.Backport)},
-	}
+// isBulky reports whether an item is a whole file, of which a request could only show the start.
+func isBulky(item conform.Item) bool {
+	return item.IsWholeFile && len(changed(item.Original))+len(changed(item.Port))+len(changed(item.Backport)) > requestRows
 }
 
-// conflictAt returns the target's lines for which an item's hunk was rejected.
-func (r RFR) conflictAt(item conform.Item) (lines []string) {
-	for _, result := range r.Plan.Results {
-		isItems := item.Hunk > 0 && result.Path == item.Path && result.Hunk == item.Hunk && result.Hunks == item.Hunks
-		if isItems && result.Outcome == port.Rejected && result.Conflict != nil {
-			for _, line := range result.Conflict.Has {
-				lines = append(lines, " "+line)
-			}
-		}
+func (r RFR) otherPlaces(item conform.Item) string {
+	places := count(len(item.Also), "more place")
+	if others := slices.DeleteFunc(pathsOf(item), func(name string) bool { return name == item.Path }); len(others) > 0 {
+		return places + ", also of " + r.quote(someOf(others))
 	}
-	return lines
+	return places + " of this file"
 }
 
-// changed returns the rows that are added or removed, each led by its sign.
-func changed(rows []conform.Row) (lines []string) {
-	for _, row := range rows {
-		if row.Sign == "+" || row.Sign == "-" {
-			lines = append(lines, row.Sign+row.Text)
-		}
-	}
-	return lines
+// changed returns the rows that are shown, and added or removed.
+func changed(side conform.Side) []conform.Row {
+	return nilIfEmpty(slices.DeleteFunc(side.Shown(), func(row conform.Row) bool { return !row.IsChange() }))
 }
 
-// spelled returns rows as lines that are neither added nor removed.
-func spelled(rows []conform.Row) (lines []string) {
-	for _, row := range rows {
-		lines = append(lines, " "+row.Text)
+// differing returns the rows that the other side lacks, or else those that are changed.
+func differing(side conform.Side) []conform.Row {
+	if rows := slices.DeleteFunc(side.Shown(), func(row conform.Row) bool { return !row.Differs }); len(rows) > 0 {
+		return rows
 	}
-	if lines == nil {
-		return []string{" (nothing)"}
+	return changed(side)
+}
+
+func nilIfEmpty(rows []conform.Row) []conform.Row {
+	if len(rows) == 0 {
+		return nil
 	}
-	return lines
+	return rows
 }

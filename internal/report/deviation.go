@@ -9,7 +9,7 @@ import (
 
 	"backport/internal/conform"
 	"backport/internal/note"
-	"backport/internal/port"
+	"backport/internal/text"
 )
 
 // A Deviation is one lettered item of a review request.
@@ -20,27 +20,35 @@ type Deviation struct {
 	Line      int          `json:"line,omitempty"`
 	Text      string       `json:"text"`
 	Inherited bool         `json:"inherited,omitempty"` // the ported fix departs from the mainline's
+
+	rank int // lower if it is more serious
+}
+
+// isListed reports whether a reviewer must know of an explained difference. The
+// others leave the change's code as it is upstream, and are summed up.
+func isListed(item conform.Item) bool {
+	switch item.Kind {
+	case conform.Rewritten, conform.AlreadyApplied, conform.Dropped, conform.Unchecked:
+		return true
+	case conform.Drift:
+		return item.About == note.Tokens || item.About == note.Respelled || item.About == note.Brought
+	}
+	return item.Kind == conform.Warning && item.About != note.Rule && item.About != note.Generated
 }
 
 func (r RFR) deviations() []Deviation {
 	list := []Deviation{}
 	add := func(item conform.Item, inherited bool, clauses []clause) {
 		letter := letterOf(len(list))
-		list = append(list, Deviation{letter, item.Kind, item.Path, item.Line, r.layOut(letter, item, clauses), inherited})
+		list = append(list, Deviation{letter, item.Kind, item.Path, item.Line, r.layOut(letter, item, clauses), inherited, rank(item)})
 	}
-	items := slices.DeleteFunc(slices.Concat(r.Check.Explained, r.Check.Findings), func(item conform.Item) bool {
-		return item.Kind == conform.Moved || item.Kind == conform.Copyright || item.Kind == conform.Warning && !r.isDoubtfulFit(item)
-	})
+	explained := slices.DeleteFunc(slices.Clone(r.Check.Explained), func(item conform.Item) bool { return !isListed(item) })
+	items := append(joinRewrites(explained), r.Check.Findings...)
 	slices.SortStableFunc(items, func(a, b conform.Item) int { return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line) })
 	for len(items) > 0 {
-		item, before := items[0], len(items)
-		items = slices.DeleteFunc(items[1:], func(other conform.Item) bool { return repeats(item, other) })
-		clauses, alike := r.clauses(item), before-1-len(items)
-		for len(items) > 0 && warnOfOneLine(item, items[0]) {
-			clauses, items = append(clauses, r.clauses(items[0])...), items[1:]
-		}
-		if alike > 0 {
-			clauses = append(clauses, clause{words: "(likewise in " + count(alike, "more place") + " of this file)"})
+		item, clauses := items[0], r.clauses(items[0])
+		for items = items[1:]; len(items) > 0 && warnOfOneLine(item, items[0]); items = items[1:] {
+			clauses = append(clauses, r.clauses(items[0])...)
 		}
 		add(item, false, clauses)
 	}
@@ -53,12 +61,20 @@ func (r RFR) deviations() []Deviation {
 	}
 	for _, item := range r.Mainline.Findings {
 		clauses := []clause{{"the mainline has", changed(item.Original)}, {"but " + fix + " has", changed(item.Backport)}}
-		if item.Kind == conform.Missing {
+		switch {
+		case item.Kind == conform.Missing:
 			clauses[1] = clause{words: "but " + fix + " leaves that out"}
 			// Only a hand edit could have brought it in, and that is a finding.
 			if !slices.ContainsFunc(r.Check.Findings, func(own conform.Item) bool { return path.Base(own.Path) == path.Base(item.Path) }) {
 				clauses[1].words += ", and this backport does not add it"
 			}
+			if isBulky(item) || clauses[0].code == nil {
+				clauses[0] = clause{words: "the mainline has a change to this whole file"}
+			}
+		case isBulky(item) || clauses[1].code == nil || item.Kind == conform.Broken:
+			clauses = []clause{{words: "in " + fix + ", " + r.quote(item.Text)}}
+		case clauses[0].code == nil:
+			clauses = []clause{{fix + " also has this change, which the mainline does not", clauses[1].code}}
 		}
 		item.Line = 0 // it is upstream's
 		add(item, true, clauses)
@@ -66,26 +82,21 @@ func (r RFR) deviations() []Deviation {
 	return list
 }
 
-// repeats reports whether other says what item does, of another place in its file.
-func repeats(item, other conform.Item) bool {
-	if other.Kind != item.Kind || other.Path != item.Path {
-		return false
+// joinRewrites makes one item of all the rewrites for one cause.
+func joinRewrites(items []conform.Item) (joined []conform.Item) {
+	first := map[string]int{}
+	for _, item := range items {
+		if i, seen := first[item.Cause]; seen && item.Kind == conform.Rewritten {
+			joined[i].Also = append(joined[i].Also, item)
+		} else {
+			first[item.Cause], joined = len(joined), append(joined, item)
+		}
 	}
-	return item.Kind == conform.Whitespace || item.Kind == conform.Rewritten && other.Rule == item.Rule
+	return joined
 }
 
 func warnOfOneLine(a, b conform.Item) bool {
 	return a.Kind == conform.Warning && b.Kind == conform.Warning && a.Path == b.Path && a.Line == b.Line
-}
-
-// isDoubtfulFit reports whether a warning is about how a change fits the target,
-// and not about whether its text will build there.
-func (r RFR) isDoubtfulFit(item conform.Item) bool {
-	return !slices.ContainsFunc(r.Plan.Results, func(result port.Result) bool {
-		return slices.ContainsFunc(result.Warnings, func(n port.Note) bool {
-			return n.Text == item.Text && (n.Kind == note.Rule || n.Kind == note.Build || n.Kind == note.Generated)
-		})
-	})
 }
 
 // letterOf counts a, b, ..., z, aa, ab.
@@ -99,7 +110,6 @@ func letterOf(i int) string {
 // layOut sets an item's code apart. Each line of it starts with a sign, so
 // that none can be read as a bot's command.
 func (r RFR) layOut(letter string, item conform.Item, clauses []clause) string {
-	const shown = 8
 	lines := []string{letter + ") " + r.quote(location(item.Path, item.Line))}
 	for _, c := range clauses {
 		if r.isMarkdown() {
@@ -111,15 +121,18 @@ func (r RFR) layOut(letter string, item conform.Item, clauses []clause) string {
 			continue
 		}
 		var code []string
-		for _, cell := range (column{lines: c.code[:min(len(c.code), shown)], diff: true}).cells()[1:] {
-			line := cell[0].text
-			if rest, isContext := strings.CutPrefix(line, "  "); isContext {
-				line = "| " + rest
+		rows, margin := cutAround(c.code, requestRows), maxColumns
+		for _, row := range rows {
+			if !text.IsBlank(row.Text) {
+				margin = min(margin, len(text.Indent(Escape(row.Text))))
 			}
-			code = append(code, line)
 		}
-		if more := len(c.code) - shown; more > 0 {
-			code = append(code, "("+count(more, "more line")+")")
+		for _, row := range rows {
+			line := Escape(row.Text)
+			if line = strings.Replace(row.Sign, " ", "|", 1) + " " + clip(line[min(margin, len(line)):]); row.Skipped > 0 {
+				line = skipped(row)
+			}
+			code = append(code, strings.TrimRight(line, " "))
 		}
 		if fence := backticks(strings.Join(code, "\n"), 3); r.isMarkdown() {
 			lines = append(append(append(lines, fence+"diff"), code...), fence)

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bytes"
 	"cmp"
 	"embed"
 	"fmt"
@@ -11,7 +12,7 @@ import (
 
 	"backport/internal/conform"
 	"backport/internal/history"
-	"backport/internal/port"
+	"backport/internal/note"
 	"backport/internal/text"
 	"backport/internal/verify"
 	"backport/patch"
@@ -36,10 +37,11 @@ type RFR struct {
 	Fix             patch.Patch
 	From            int
 	IsOpenJDK       bool
-	Plan            *port.Plan
 	Check, Mainline *conform.Report
 	Runs            []verify.Run
 	Besides         []string // uncommitted files that the runs had
+	// Required is the repository's template for pull requests, which a request must hold.
+	Required string
 }
 
 // Words are the parts of a request that only its author knows.
@@ -63,17 +65,54 @@ const blankOpening = "[FILL IN: "
 
 func blank(what string) string { return blankOpening + what + "]" }
 
-// Draft fills in a template. A line whose placeholders are all empty is left out.
+// Draft fills in a template. For a forge, it lists only as many deviations as fit.
 func (r RFR) Draft(name string, template []byte) (*Draft, error) {
 	draft := &Draft{Deviations: r.deviations(), Testing: r.testing()}
-	draft.Clean = !slices.ContainsFunc(draft.Deviations, func(d Deviation) bool { return !d.Inherited })
-	values, placeholder := r.values(draft), regexp.MustCompile(`\{[a-z-]+\}`)
+	draft.Clean = !slices.ContainsFunc(draft.Deviations, func(d Deviation) bool { return !d.Inherited }) &&
+		!slices.ContainsFunc(r.Check.Explained, func(item conform.Item) bool {
+			return item.Kind == conform.Drift || item.Kind == conform.Whitespace || item.Kind == conform.ImportOrder
+		})
+	values := r.values(draft, bytes.Contains(template, []byte("{deviations}")))
+	if err := r.fill(draft, name, template, values); err != nil || !r.isMarkdown() || len(draft.Body) <= maxComment {
+		return draft, err
+	}
+	room := maxComment - len(draft.Body) + len(values["{deviations}"])
+	values["{deviations}"] = fitting(draft.Deviations, room)
+	if err := r.fill(draft, name, template, values); err != nil || len(draft.Body) <= maxComment {
+		return draft, err
+	}
+	return nil, fmt.Errorf("even without its deviations the request has %d characters, and GitHub leaves room for %d", len(draft.Body), maxComment)
+}
+
+// fitting returns the most serious deviations that fit in so many bytes, in their
+// order, and a line that counts the rest.
+func fitting(deviations []Deviation, room int) string {
+	const rest = "%s not fit here; `backport check --html` shows them all."
+	kept := map[string]bool{}
+	room -= 2 * len(rest) // with any count
+	for _, d := range slices.SortedStableFunc(slices.Values(deviations), func(a, b Deviation) int { return a.rank - b.rank }) {
+		if room -= len(d.Text) + len("\n\n"); room >= 0 {
+			kept[d.Letter] = true
+		}
+	}
+	var items []string
+	for _, d := range deviations {
+		if kept[d.Letter] {
+			items = append(items, d.Text)
+		}
+	}
+	return strings.Join(append(items, fmt.Sprintf(rest, count(len(deviations)-len(items), "more difference")+" did")), "\n\n")
+}
+
+// fill gives a draft its text. A line whose placeholders are all empty is left out.
+func (r RFR) fill(draft *Draft, name string, template []byte, values map[string]string) error {
+	placeholder := regexp.MustCompile(`\{[a-z-]+\}`)
 	var lines []string
 	for i, line := range text.Lines(strings.TrimPrefix(string(template), "\ufeff")) {
 		names := placeholder.FindAllString(line, -1)
 		for _, key := range names {
 			if _, known := values[key]; !known {
-				return nil, fmt.Errorf("%s:%d: %s is none of %s", name, i+1, key, strings.Join(slices.Sorted(maps.Keys(values)), " "))
+				return fmt.Errorf("%s:%d: %s is none of %s", name, i+1, key, strings.Join(slices.Sorted(maps.Keys(values)), " "))
 			}
 		}
 		isEmpty := names != nil && !slices.ContainsFunc(names, func(key string) bool { return values[key] != "" })
@@ -82,10 +121,13 @@ func (r RFR) Draft(name string, template []byte) (*Draft, error) {
 			lines = append(lines, line)
 		}
 	}
-	whole := strings.Join(lines, "\n")
+	whole := strings.TrimRight(strings.Join(lines, "\n"), "\n")
+	if required := paragraph(strings.TrimPrefix(r.Required, text.ByteOrderMark)); r.Form == "pr" && !strings.Contains(whole, required) {
+		whole += "\n\n" + required
+	}
 	draft.Title, draft.Body, _ = strings.Cut(whole, "\n")
 	draft.Body, draft.Blanks = strings.Trim(draft.Body, "\n")+"\n", strings.Count(whole, blankOpening)
-	return draft, nil
+	return nil
 }
 
 func (r RFR) target() string { return cmp.Or(r.Check.Target, "this branch") }
@@ -101,7 +143,7 @@ func (r RFR) quote(words string) string {
 	return Escape(words)
 }
 
-func (r RFR) values(draft *Draft) map[string]string {
+func (r RFR) values(draft *Draft, lists bool) map[string]string {
 	title, prTitle := blank("the fix's title"), blank("Backport, and the original's hash")
 	bugs := history.BugIDs(r.Fix.Subject + "\n" + r.Fix.Body)
 	if r.Fix.Subject != "" {
@@ -119,6 +161,10 @@ func (r RFR) values(draft *Draft) map[string]string {
 	var webrev, review string
 	if r.Form == "mail" {
 		webrev = blank("link to the webrev")
+	}
+	problem := blank("what goes wrong without it")
+	if r.Form == "approval" { // its reason says that
+		problem = ""
 	}
 	if !draft.Clean {
 		review = blank("link to the review")
@@ -139,10 +185,10 @@ func (r RFR) values(draft *Draft) map[string]string {
 		"{webrev}":      cmp.Or(Escape(r.Webrev), webrev),
 		"{review}":      cmp.Or(Escape(r.Review), review),
 		"{reason}":      cmp.Or(paragraph(r.Reason), blank("why "+Escape(r.target())+" needs this fix")),
-		"{problem}":     cmp.Or(paragraph(r.Problem), blank("what goes wrong without it")),
+		"{problem}":     cmp.Or(paragraph(r.Problem), problem),
 		"{solution}":    cmp.Or(paragraph(r.Solution), blank("what the fix does")),
 		"{risk}":        cmp.Or(paragraph(r.Risk), blank("what could break")),
-		"{cleanliness}": r.cleanliness(draft),
+		"{cleanliness}": r.cleanliness(draft, lists),
 		"{deviations}":  strings.Join(items, "\n\n"),
 		"{testing}":     testing,
 	}
@@ -157,28 +203,63 @@ func paragraph(words string) string {
 	return strings.Join(lines, "\n")
 }
 
-func (r RFR) cleanliness(draft *Draft) string {
-	var routine []string
-	for _, kind := range []struct {
-		conform.Kind
-		words string
-	}{{conform.Moved, "file paths"}, {conform.Copyright, "copyright years"}} {
-		if slices.ContainsFunc(r.Check.Explained, func(item conform.Item) bool { return item.Kind == kind.Kind }) {
-			routine = append(routine, kind.words)
+// cleanliness says whether the fix applies cleanly, and sums up the differences that
+// are not listed. With lists, it leads over to those that are.
+func (r RFR) cleanliness(draft *Draft, lists bool) string {
+	apart, own := r.routine(), 0
+	for _, d := range draft.Deviations {
+		if !d.Inherited {
+			own++
 		}
 	}
-	apart := strings.Join(routine, " and ")
-	switch {
-	case draft.Clean && len(draft.Deviations) > 0:
-		return strings.TrimSuffix(r.cleanliness(&Draft{Clean: true}), ".") + ", but is itself a backport that differs from the mainline as follows."
-	case !draft.Clean && apart != "":
-		return "The fix does not apply cleanly. Besides " + apart + ", the backport differs as follows."
-	case !draft.Clean:
-		return "The fix does not apply cleanly. The backport differs as follows."
-	case apart != "":
-		return "The fix applies cleanly, apart from " + apart + "."
+	differs := "differs as follows."
+	if !lists {
+		differs = "has " + count(own, "difference") + ", which the review lists."
 	}
-	return "The fix applies cleanly."
+	words := "The fix applies cleanly"
+	switch {
+	case own > 0 && apart != "":
+		return "The fix does not apply cleanly. Besides " + apart + ", the backport " + differs
+	case own > 0:
+		return "The fix does not apply cleanly. The backport " + differs
+	case !draft.Clean:
+		words = "The fix does not apply cleanly, but the backport differs only in " + apart
+	case apart != "":
+		words += ", apart from " + apart
+	}
+	switch {
+	case len(draft.Deviations) == 0:
+		return words + "."
+	case lists:
+		return words + ". It is itself a backport, which differs from the mainline as follows."
+	}
+	return words + ". It is itself a backport, with " + count(len(draft.Deviations), "difference") + " from the mainline."
+}
+
+// routine sums up the explained differences that a reviewer need not read.
+func (r RFR) routine() string {
+	counts := map[string]int{}
+	for _, item := range r.Check.Explained {
+		if item.Kind == conform.Drift && item.About == note.List {
+			counts["list"]++
+		} else if !isListed(item) {
+			counts[string(item.Kind)]++
+		}
+	}
+	var parts []string
+	for _, kind := range [][2]string{
+		{string(conform.Moved), "file paths"}, {string(conform.Copyright), "copyright years"}, {string(conform.Whitespace), "white space"},
+		{string(conform.ImportOrder), "the order of imports"}, {"list", "the other entries of lists"},
+		{string(conform.Drift), "context in " + count(counts[string(conform.Drift)], "place")},
+	} {
+		if counts[kind[0]] > 0 {
+			parts = append(parts, kind[1])
+		}
+	}
+	if last := len(parts) - 1; last > 0 {
+		return strings.Join(parts[:last], ", ") + " and " + parts[last]
+	}
+	return strings.Join(parts, "")
 }
 
 // testing words each step that ran, failures too, then what the author adds.

@@ -21,7 +21,14 @@ type candidate struct {
 	changes []*patch.Patch // what it does, in order
 	commits []*patch.Patch // the same with their messages, where it has any
 	base    string         // the revision that it starts from; empty for a diff
+	name    string         // for the report
+	// message is the one that it would be committed with, if that is known. Later
+	// commits answer the review, and are squashed.
+	message string
+	besides []string // the files with uncommitted changes, if it is commits of the work tree's
 }
+
+const workTree = "the work tree"
 
 // loadCandidate reads a CANDIDATE argument, or without one the work tree.
 func (t *target) loadCandidate(ctx context.Context, arg string) (*candidate, error) {
@@ -34,7 +41,7 @@ func (t *target) loadCandidate(ctx context.Context, arg string) (*candidate, err
 			return nil, err
 		}
 		series := []*patch.Patch{changes}
-		return &candidate{series, series, "HEAD"}, nil
+		return &candidate{changes: series, commits: series, base: "HEAD", name: workTree}, nil
 	}
 	_, statErr := os.Stat(arg)
 	isRevision := statErr != nil && arg != "-" && !strings.Contains(arg, "://")
@@ -45,7 +52,16 @@ func (t *target) loadCandidate(ctx context.Context, arg string) (*candidate, err
 	if err != nil {
 		return nil, err
 	}
-	loaded := &candidate{changes: series, commits: series}
+	first := history.CommitOf(series[0])
+	loaded := &candidate{changes: series, commits: series, name: arg, message: first.Message()}
+	if isRevision {
+		loaded.message = t.storedMessage(first.Hash)
+	}
+	if isRevision && !strings.Contains(arg, "..") {
+		loaded.name = fmt.Sprintf("%s (%.12s)", first.Subject, first.Hash)
+	} else if first.Subject != "" {
+		loaded.name = fmt.Sprintf("%s (%s)", first.Subject, arg)
+	}
 	if from, to, isRange := strings.Cut(arg, ".."); isRevision && isRange {
 		loaded.base, loaded.changes, err = t.netChange(ctx, cmp.Or(from, "HEAD"), cmp.Or(to, "HEAD"))
 	} else if isRevision {
@@ -77,13 +93,13 @@ func (t *target) netChange(ctx context.Context, from, to string) (base string, s
 	return base, series, err
 }
 
-// message returns the message that the candidate would be committed with, if
-// that is known. Later commits answer the review, and are squashed.
-func (c *candidate) message() string {
-	if first := c.commits[0]; pullRequestOf(first.Subject) == "" {
-		return history.CommitOf(first).Message()
+// storedMessage returns a commit's message byte for byte, as jcheck reads it.
+func (t *target) storedMessage(hash string) string {
+	commit, err := t.repo.Commit(hash)
+	if err != nil {
+		return ""
 	}
-	return ""
+	return commit.Message
 }
 
 // pullRequestOf returns the original that a subject names in the manner of
@@ -99,38 +115,47 @@ func pullRequestOf(subject string) string {
 	return words[1]
 }
 
-// findOriginals returns the upstream commits that a candidate's messages name.
-// Commits that name none, such as a pull request's follow-ups, are passed over.
-func (t *target) findOriginals(ctx context.Context, backport *candidate) ([]*patch.Patch, error) {
+// findOriginals returns the upstream commits that a candidate's messages name, and
+// the bugs among those for which upstream has none. Commits that name nothing, such
+// as a pull request's follow-ups, are passed over.
+func (t *target) findOriginals(ctx context.Context, backport *candidate) (originals []*patch.Patch, lacking []string, err error) {
 	if t.upstream == nil {
-		return nil, errors.New("--backport needs --upstream CLONE, in which to find the original")
+		return nil, nil, errors.New("--backport needs --upstream CLONE, in which to find the original")
 	}
-	var originals []*patch.Patch
-	var err error
 	for _, own := range backport.commits {
-		var found []*patch.Patch
-		if found, err = t.findOriginal(ctx, history.CommitOf(own)); err != nil && !errors.Is(err, history.ErrNotFound) {
+		var found []history.Commit
+		var bugs []string
+		if found, bugs, err = t.originalsOf(ctx, history.CommitOf(own)); err != nil && !errors.Is(err, history.ErrNotFound) {
 			originals = nil
 			break
 		}
-		if err == nil && !slices.ContainsFunc(originals, func(p *patch.Patch) bool { return p.Commit == found[0].Commit }) {
-			originals = append(originals, found...)
+		lacking = append(lacking, bugs...)
+		for _, commit := range found {
+			if slices.ContainsFunc(originals, func(p *patch.Patch) bool { return p.Commit == commit.Hash }) {
+				continue
+			}
+			series, err := t.loadFix(ctx, commit.Hash)
+			if err != nil {
+				return nil, nil, err
+			}
+			originals = append(originals, series...)
 		}
 	}
 	if len(originals) == 0 {
-		return nil, fmt.Errorf("%w\nname the original yourself: backport check ORIGINAL CANDIDATE", err)
+		return nil, nil, fmt.Errorf("%w\nname the original yourself: backport check ORIGINAL CANDIDATE", err)
 	}
-	return originals, nil
+	return originals, lacking, nil
 }
 
-func (t *target) findOriginal(ctx context.Context, backport history.Commit) ([]*patch.Patch, error) {
-	name := pullRequestOf(backport.Subject)
-	if name == "" {
-		found, _, err := history.Original(ctx, t.upstream, "HEAD", backport)
+func (t *target) originalsOf(ctx context.Context, backport history.Commit) (found []history.Commit, lacking []string, err error) {
+	if name := pullRequestOf(backport.Subject); plumbing.IsHash(name) {
+		backport.Body += "\nBackport-of: " + name // which is what the title stands for
+	} else if name != "" {
+		fix, err := history.FindBug(ctx, t.upstream, "HEAD", name)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		name = found.Hash
+		return []history.Commit{fix}, nil, nil
 	}
-	return t.loadFix(ctx, name)
+	return history.Originals(ctx, t.upstream, t.repo, backport)
 }

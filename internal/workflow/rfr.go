@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"io/fs"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 
 	"backport/internal/conform"
 	"backport/internal/git"
-	"backport/internal/port"
 	"backport/internal/tree"
 	"backport/internal/verify"
 	"backport/patch"
@@ -31,12 +31,13 @@ type Facts struct {
 	FixURL    string
 	From      int // the fix's release; 0 if unknown
 	IsOpenJDK bool
-	Plan      *port.Plan
 	Check     *conform.Report // the backport against the fix
 	Mainline  *conform.Report // the fix against its own original, if that was given
 	Runs      []verify.Run    // on the tree as it is now
 	Besides   []string        // changed files that those runs had, and the commit lacks
 	Notes     []string        // for the author
+	// Required is the repository's template for pull requests, if it has one, at RequiredPath.
+	Required, RequiredPath string
 }
 
 // RFR gathers the facts about the last port.
@@ -61,7 +62,8 @@ func RFR(ctx context.Context, options RFROptions) (*Facts, error) {
 	if err != nil {
 		return nil, err
 	}
-	facts := &Facts{From: last.From, IsOpenJDK: style == StyleOpenJDK, Plan: &last.Plan}
+	facts := &Facts{From: last.From, IsOpenJDK: style == StyleOpenJDK}
+	facts.RequiredPath, facts.Required = pullRequestTemplate(tree.Lenient{Tree: last.tree})
 	if facts.Fix, err = last.describe(ctx, last.Patches[0]); err != nil {
 		return nil, err
 	}
@@ -74,7 +76,25 @@ func RFR(ctx context.Context, options RFROptions) (*Facts, error) {
 			return nil, fmt.Errorf("--mainline: %w", err)
 		}
 	}
-	return facts, last.addCheck(ctx, facts)
+	review, err := last.review(ctx, facts.Fix.Subject, false)
+	if err != nil {
+		return nil, err
+	}
+	facts.Check, facts.Besides, facts.Notes = review.Report, review.besides, append(facts.Notes, review.Notes...)
+	return facts, nil
+}
+
+// pullRequestTemplate returns the template that GitHub would offer, or nothing.
+func pullRequestTemplate(files tree.Lenient) (name, content string) {
+	for _, dir := range []string{".github", ".", "docs"} {
+		for _, name := range files.List(dir) {
+			base := strings.ToLower(path.Base(name))
+			if kind, _ := files.Stat(name); kind == tree.Regular && strings.TrimSuffix(strings.TrimSuffix(base, ".md"), ".txt") == "pull_request_template" {
+				return name, strings.TrimSpace(files.Content(name))
+			}
+		}
+	}
+	return "", ""
 }
 
 // addRuns adds the runs of verify that saw the tree as it is.

@@ -10,43 +10,36 @@ import (
 	"backport/internal/port"
 	"backport/internal/ship"
 	"backport/internal/source"
+	"backport/internal/text"
 	"backport/patch"
 	"backport/rules"
 )
 
-// addCheck compares the backport with the fix. It uses the target up.
-func (l *lastPort) addCheck(ctx context.Context, facts *Facts) error {
+// review compares the backport with the last port's fix, whose subject is given.
+// It uses the target up.
+func (l *lastPort) review(ctx context.Context, subject string, withJcheck bool) (review *Review, err error) {
+	backport := &candidate{name: workTree}
 	if l.Base == "" { // there is no commit to compare with
-		request, err := l.request(l.Patches)
-		if err != nil {
-			return err
-		}
-		request.Tree = l.treeBefore()
-		facts.Check, err = conformity(request, []*patch.Patch{{Files: ship.Files(l.changes())}}, false)
-		return err
+		l.tree, backport.changes = l.treeBefore(), []*patch.Patch{{Files: ship.Files(l.changes())}}
+		review, err = l.compare(l.Fix, l.Patches, backport, false)
+	} else if backport, err = l.asReviewed(ctx, subject); err == nil {
+		review, err = l.check(l.Fix, l.Patches, backport, true)
 	}
-	backport, err := l.asReviewed(ctx, facts)
-	if err != nil {
-		return err
-	}
-	review, err := l.check(l.Fix, l.Patches, backport, true)
-	if err == nil {
-		facts.Check = review.Report
-	}
-	return err
-}
-
-func conformity(request port.Request, backport []*patch.Patch, sketched bool) (*conform.Report, error) {
-	made, err := port.Port(request)
 	if err != nil {
 		return nil, err
 	}
-	return conform.Check(conform.Request{Port: request, Plan: made, Candidate: backport, Rooted: !sketched, Sketched: sketched})
+	if review.besides = backport.besides; l.ownsAny(backport.besides) {
+		review.Notes = append(review.Notes, "this describes what is committed, and the port's files have been edited since")
+	}
+	if withJcheck {
+		err = l.jcheck(review.Report, backport)
+	}
+	return review, err
 }
 
 // asReviewed returns the backport as a reviewer will see it: its commits, however
 // they were made or amended, or else the work tree's changes.
-func (l *lastPort) asReviewed(ctx context.Context, facts *Facts) (*candidate, error) {
+func (l *lastPort) asReviewed(ctx context.Context, subject string) (*candidate, error) {
 	dirty, err := l.changedSince(ctx, "HEAD")
 	if err != nil {
 		return nil, err
@@ -55,15 +48,15 @@ func (l *lastPort) asReviewed(ctx context.Context, facts *Facts) (*candidate, er
 	if err != nil {
 		return nil, err
 	}
-	first := slices.IndexFunc(commits, func(c history.Commit) bool { return c.Hash == l.Commit || c.Subject == facts.Fix.Subject })
+	first := slices.IndexFunc(commits, func(c history.Commit) bool { return c.Hash == l.Commit || c.Subject == subject })
 	if first < 0 && !l.ownsAny(dirty) {
 		first = len(commits) - 1
 	}
 	if first >= 0 {
-		if facts.Besides = dirty; l.ownsAny(dirty) {
-			facts.Notes = append(facts.Notes, "the draft describes what is committed, and the port's files have been edited since")
+		backport := &candidate{name: commits[first].String(), message: l.storedMessage(commits[first].Hash), besides: dirty}
+		if first > 0 {
+			backport.name += ", and " + text.Count(first, "later commit")
 		}
-		backport := &candidate{}
 		backport.base, backport.changes, err = l.netChange(ctx, commits[first].Hash+"^", commits[0].Hash)
 		return backport, err
 	}
@@ -114,5 +107,9 @@ func (l *lastPort) checkMainline(ctx context.Context, options RFROptions, commit
 	if request.Tree, err = conform.Sketch(l.Patches); err != nil {
 		return nil, err
 	}
-	return conformity(request, l.Patches, true)
+	made, err := plan(request, options.Mainline)
+	if err != nil {
+		return nil, err
+	}
+	return conform.Check(conform.Request{Port: request, Plan: made, Candidate: l.Patches, Sketched: true})
 }
