@@ -41,9 +41,9 @@ linters:
           files: ["**/internal/merge/*.go", "!$test"]
           deny: *ours
           allow: [backport/internal/change, backport/internal/lang, backport/internal/note, backport/internal/precedent, backport/internal/text, backport/patch]
-        audit:
+        audit-and-evolved:
           list-mode: lax
-          files: ["**/internal/audit/*.go", "!$test"]
+          files: ["**/internal/audit/*.go", "**/internal/evolved/*.go", "!$test"]
           deny: *ours
           allow: [backport/internal/change, backport/internal/lang, backport/internal/note, backport/internal/text]
         repair:
@@ -65,7 +65,7 @@ linters:
           list-mode: lax
           files: ["**/internal/port/*.go", "!$test"]
           deny: *ours
-          allow: [backport/internal/audit, backport/internal/change, backport/internal/jtreg, backport/internal/lang, backport/internal/marker, backport/internal/merge, backport/internal/note, backport/internal/precedent, backport/internal/repair, backport/internal/text, backport/internal/tree, backport/patch, backport/rules]
+          allow: [backport/internal/audit, backport/internal/change, backport/internal/evolved, backport/internal/jtreg, backport/internal/lang, backport/internal/marker, backport/internal/merge, backport/internal/note, backport/internal/precedent, backport/internal/repair, backport/internal/text, backport/internal/tree, backport/patch, backport/rules]
         conform:
           list-mode: lax
           files: ["**/internal/conform/*.go", "!$test"]

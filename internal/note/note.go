@@ -41,6 +41,7 @@ const (
 	Touching   Kind = "touching"       // the target has its own code at the change
 	Drop       Kind = "drop"           // source code was left out
 	Delete     Kind = "delete"         // a file was deleted although it differs
+	Evolved    Kind = "evolved"        // the target has the fix, and has changed it since
 )
 
 // The kinds that adapting and repairing give.

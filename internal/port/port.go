@@ -30,6 +30,7 @@ type Request struct {
 	Library *lang.Library
 
 	Verbatim    bool // only merge: leave the added text as upstream wrote it, and audit nothing
+	Thorough    bool // suspect any patch that needs a look of being there already, not just one with a reject
 	Markers     bool // write conflict markers for rejected hunks
 	RejectFiles bool // write rejected hunks to ".rej" files
 }
@@ -67,6 +68,7 @@ func Port(request Request) (*Plan, error) {
 			base = tree.Overlay(base, files.changes())
 		}
 		p := portFix(request, i, base)
+		p.recognise()
 		p.askAboutLeftOut()
 		for _, result := range p.results {
 			result.Fix, result.said = i, nil

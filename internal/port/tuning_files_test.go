@@ -153,7 +153,7 @@ func TestTuningOfFindingMovedCode(t *testing.T) {
 				s[fmt.Sprintf("rack%d.js", i)] = " rack;\n*done;\n"
 			}
 			return s
-		}, sides: []tuningSide{tuningLook(30, moved), tuningReject(31, absent)}},
+		}, sides: []tuningSide{tuningLook(30, moved), tuningRecognised(31, "but not the code")}},
 
 		{name: "clueCount", story: func(n int) story { return mentioned(20, n) },
 			sides: []tuningSide{tuningLook(3, moved), tuningReject(4, absent)}},

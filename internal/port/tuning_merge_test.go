@@ -215,7 +215,7 @@ func TestTuningOfRecognisingAnAppliedHunk(t *testing.T) {
 		// The target has all the added lines, and n of the context's 20.
 		{name: "contextVotes", fix: at, story: func(n int) story {
 			return tuningFile(tuningLines("Uabove", 10), tuningLines("*fresh", 80), tuningLines(" below", n), tuningRange("Ubelow#;\n", n, 10))
-		}, sides: []tuningSide{tuningClean(1), tuningReject(0, "not in this file")}},
+		}, sides: []tuningSide{tuningClean(1), tuningRecognised(0, "changed it since")}},
 
 		// The target has the added lines above n blank ones, and upstream adds them below.
 		{name: "besideSlack", fix: at, story: func(n int) story {
@@ -244,7 +244,7 @@ func TestTuningOfMergingAClash(t *testing.T) {
 	runTuning(t, []tuningCase{
 		{name: "nearCopy", story: func(n int) story {
 			return tuningProse(above, words("T", n, 20, "last"), words("+", 20, 20, "last"), below)
-		}, sides: []tuningSide{tuningLook(15, bothAdd), tuningReject(16, bothAdded)}},
+		}, sides: []tuningSide{tuningLook(15, bothAdd), tuningRecognised(16, "changed it since")}},
 
 		{name: "resemblingShare", story: func(n int) story {
 			return tuningFile(above, tuningRange("Ta#(b#, c#, d#, e#);\n", 0, n), tuningRange("+a#(b#, c#, d#, f#);\n", 0, 10), below)

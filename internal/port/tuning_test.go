@@ -35,6 +35,11 @@ func tuningClean(n int) tuningSide               { return tuningSide{n, port.Cle
 func tuningLook(n int, says string) tuningSide   { return tuningSide{n, port.NeedsLook, says, true} }
 func tuningReject(n int, says string) tuningSide { return tuningSide{n, port.HasReject, says, false} }
 
+// tuningRecognised is for a hunk that is rejected, but belongs to a fix that the target has.
+func tuningRecognised(n int, says string) tuningSide {
+	return tuningSide{n, port.NeedsLook, says, false}
+}
+
 func runTuning(t *testing.T, cases []tuningCase) {
 	t.Helper()
 	for _, c := range cases {

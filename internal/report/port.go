@@ -122,7 +122,7 @@ func (w portWriter) result(r port.Result, n int) {
 	switch {
 	case r.Outcome == port.AlreadyApplied:
 		what = "already applied: " + what
-	case r.Outcome == port.Dropped:
+	case r.Outcome == port.Dropped && r.Rule != "":
 		what += " (rule " + r.Rule + ")"
 	case r.Outcome == port.Adapted && len(notes) > 0:
 		what, line = describe(notes[0]), cmp.Or(notes[0].Line, line)
@@ -229,7 +229,7 @@ func fixesOf(series []*patch.Patch) []fix {
 // rules drop.
 func (p Port) isPresent() bool {
 	there := p.Plan.Count(port.AlreadyApplied)
-	return there > 0 && there+p.Plan.Count(port.Dropped) == len(p.Plan.Results)
+	return there > 0 && there+p.Plan.Count(port.Dropped) == len(p.Plan.Results) && !slices.ContainsFunc(p.Plan.Results, port.Result.IsMissing)
 }
 
 // Value returns the port as --json prints it.
