@@ -18,7 +18,7 @@ type Request struct {
 	Tracer  *history.Tracer // its Fixes are what is wanted
 	Patches []*patch.Patch  // one for each of those
 	Tree    tree.Tree
-	// Engine returns the request that would port a commit. It must be safe for concurrent use.
+	// Engine returns the request that would port a commit.
 	Engine   func(*patch.Patch) (port.Request, error)
 	IsTest   func(path string) bool
 	Budget   Budget
@@ -117,7 +117,7 @@ func (p *Plan) NeedsLook() bool {
 // Find returns the shortest series that it can find after which the fixes apply.
 // If ctx ends after their first port, it returns its best so far with the error.
 func Find(ctx context.Context, request Request) (*Plan, error) {
-	s := &search{Request: request, ctx: ctx, picks: map[string]*pick{}, stuck: map[stuckKey]bool{}, reasons: map[*pick]Reason{}, misfits: map[*pick]string{}}
+	s := &search{Request: request, ctx: ctx, picks: map[string]*pick{}, ports: map[string]*ported{}, stuck: map[stuckKey]bool{}, reasons: map[*pick]Reason{}, misfits: map[*pick]string{}}
 	for i, fix := range request.Tracer.Fixes {
 		if s.picks[fix.Hash] == nil {
 			s.picks[fix.Hash] = &pick{Commit: fix, patch: request.Patches[i], size: s.sizeOf(request.Patches[i])}
@@ -165,7 +165,7 @@ func (s *search) start() (trial, error) {
 }
 
 // settle adds what a series needs, and removes what it does not.
-func (s *search) settle(t trial, allowance int64) (trial, error) {
+func (s *search) settle(t trial, allowance int) (trial, error) {
 	t, err := s.extend(t, allowance)
 	if err != nil {
 		return t, err

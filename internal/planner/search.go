@@ -5,25 +5,22 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"backport/internal/history"
-	"backport/internal/parallel"
 	"backport/internal/text"
 )
 
 // The search's tuning. Work is counted, not timed, so that a plan is the same on any machine.
 const (
 	// maxWork bounds one search, in files ported; a trace counts as traceWork of those.
-	maxWork   = 3000
-	traceWork = 30
+	maxWork   = 1000
+	traceWork = 20
 	// Once a series works, or a need of the fix has no commit that could be taken,
 	// little is left to gain, and only this share of maxWork is spent.
-	lesserShare = 10
+	lesserShare = 5
 	// maxTries is how many of a need's causes are tried.
 	maxTries = 3
-	// Most needs take a commit each. This many may be met by one that is taken for another.
+	// sharedNeeds is how many needs may be met by commits that are taken for others.
 	sharedNeeds = 2
 
 	// In a series' cost, the need of one name or file counts as 1.
@@ -44,8 +41,8 @@ type search struct {
 	// required are the fixes, and the follow-ups that have been added.
 	required []*pick
 	picks    map[string]*pick
-	ports    sync.Map // by seriesKey
-	work     atomic.Int64
+	ports    map[string]*ported // by seriesKey
+	work     int
 	// stuck holds the needs for which no commit can be taken.
 	stuck   map[stuckKey]bool
 	reasons map[*pick]Reason
@@ -62,9 +59,8 @@ type stuckKey struct {
 // A node is a series that waits for its next round.
 type node struct {
 	trial
-	cost  float64
-	added *pick // in the round that made it
-	// ownNeeds counts that commit's names and files. If they are too many, there is no trial.
+	cost float64
+	// ownNeeds counts the names and files that its newest commit needs. If they are too many, there is no trial.
 	ownNeeds int
 	isIdle   bool // that did not ease the need that it was taken for
 }
@@ -111,21 +107,21 @@ func (s *search) isBetter(a, b trial) bool {
 }
 
 // extend returns the best series that it finds by adding to start, with an error too.
-func (s *search) extend(start trial, allowance int64) (best trial, err error) {
+func (s *search) extend(start trial, allowance int) (best trial, err error) {
 	best, s.limit = start, ""
 	open, seen := []node{{trial: start, cost: s.cost(start)}}, map[string]bool{}
-	begun := s.work.Load()
+	begun := s.work
 	end := begun + allowance
-	lessen := func() { end = min(end, s.work.Load()+maxWork/lesserShare) }
+	lessen := func() { end = min(end, s.work+maxWork/lesserShare) }
 	for len(open) > 0 && best.debt() != (debt{}) {
 		if best.debt().stops == 0 {
 			lessen()
 		}
-		if s.work.Load() >= end {
+		if s.work >= end {
 			s.limit = cmp.Or(s.limit, Effort)
 			break
 		}
-		s.Progress.Report("Trying prerequisites", int(s.work.Load()-begun), int(end-begun))
+		s.Progress.Report("Trying prerequisites", s.work-begun, end-begun)
 		slices.SortStableFunc(open, func(a, b node) int { return cmp.Compare(a.cost, b.cost) })
 		from := open[0]
 		open = open[1:]
@@ -143,9 +139,6 @@ func (s *search) extend(start trial, allowance int64) (best trial, err error) {
 			}
 		}
 		for _, n := range next {
-			if s.misfits[n.added] = cmp.Or(s.misfits[n.added], n.misfit()); n.trial == nil {
-				continue
-			}
 			if open = append(open, n); s.isBetter(n.trial, best) {
 				best = n.trial
 			}
@@ -187,46 +180,70 @@ func (g group) clarity() int {
 	return 0
 }
 
-// round returns a series with each of the likeliest causes of a group added.
-func (s *search) round(from trial, step *ported, g group, seen map[string]bool) ([]node, error) {
-	s.work.Add(traceWork)
+// round returns a series with each of the likeliest causes of a group added, up
+// to the first that meets those needs and has none of its own.
+func (s *search) round(from trial, step *ported, g group, seen map[string]bool) (next []node, err error) {
+	s.work += traceWork
 	if _, err := step.site().trace(s.ctx, s.Tracer, g); err != nil {
 		return nil, err
 	}
-	var added []*pick
-	tries := 0
+	tries, isStuck := 0, true
 	for _, cause := range g.causes() {
+		if tries == maxTries {
+			break
+		}
 		p := s.pickOf(cause)
 		if p.refusal != "" || slices.Contains(from.picks(), p) {
 			continue
 		}
-		if tries == maxTries {
-			break
-		}
 		tries++
 		picks := s.inOrder(append(from.picks(), p))
-		if commits, lines := s.extra(picks); commits > s.Budget.Commits {
-			s.limit, s.misfits[p] = Commits, cmp.Or(s.misfits[p], "over the budget")
-		} else if lines > s.Budget.Lines {
-			s.limit, s.misfits[p] = Lines, cmp.Or(s.misfits[p], "over the budget")
-		} else if key := seriesKey(picks); !seen[key] {
-			seen[key], added = true, append(added, p)
-			s.reasons[p] = Reason{step.Commit, *g[0]}
+		if key := seriesKey(picks); seen[key] || !s.affords(picks, p) {
+			isStuck = false
+			continue
+		}
+		seen[seriesKey(picks)], s.reasons[p] = true, Reason{step.Commit, *g[0]}
+		n, err := s.grow(from, p, step.pick, g)
+		if err != nil {
+			return nil, err
+		}
+		s.misfits[p], isStuck = cmp.Or(s.misfits[p], n.misfit()), isStuck && n.ownNeeds > s.affordableNeeds(1)
+		if n.trial == nil {
+			continue
+		}
+		if next = append(next, n); n.ownNeeds == 0 && n.count(step.pick, g[0].key()) == 0 {
+			break
 		}
 	}
-	nodes, err := parallel.Map(s.ctx, nil, "", added, func(p *pick) (node, error) { return s.grow(from, p, step.pick, g) })
-	isHopeless := len(added) == tries && !slices.ContainsFunc(nodes, func(n node) bool { return n.ownNeeds <= s.Budget.Commits+sharedNeeds })
-	s.stuck[stuckKey{step.pick, g[0].key()}] = isHopeless
-	return nodes, err
+	s.stuck[stuckKey{step.pick, g[0].key()}] = isStuck
+	return next, nil
 }
+
+// affords reports whether a series is within the budget, and if not notes that of its new commit.
+func (s *search) affords(picks []*pick, p *pick) bool {
+	switch commits, lines := s.extra(picks); {
+	case commits > s.Budget.Commits:
+		s.limit = Commits
+	case lines > s.Budget.Lines:
+		s.limit = Lines
+	default:
+		return true
+	}
+	s.misfits[p] = cmp.Or(s.misfits[p], "over the budget")
+	return false
+}
+
+// affordableNeeds returns how many needs a prerequisite may have, in a series that
+// has taken some commits. A need takes a commit, and most of those take another.
+func (s *search) affordableNeeds(taken int) int { return (s.Budget.Commits-taken+1)/2 + sharedNeeds }
 
 // grow adds a commit to a series, for a group of another's needs. It gives up
 // early on one that has more needs than the rest of the budget could meet.
 func (s *search) grow(from trial, p, needy *pick, g group) (n node, err error) {
 	picks := s.inOrder(append(from.picks(), p))
 	commits, _ := s.extra(picks)
-	at, affordable := slices.Index(picks, p), s.Budget.Commits-commits+sharedNeeds
-	if n.added = p; len(p.patch.Files) > affordable {
+	at, affordable := slices.Index(picks, p), s.affordableNeeds(commits)
+	if len(p.patch.Files) > affordable {
 		if n.ownNeeds, err = s.filesRejected(from[:at], p); err != nil || n.ownNeeds > affordable {
 			return n, err
 		}

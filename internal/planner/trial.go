@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"backport/internal/history"
 	"backport/internal/port"
@@ -36,7 +35,7 @@ type pick struct {
 // maxPickBytes bounds the files that are read for a prerequisite.
 const maxPickBytes = 32 << 20
 
-// pickOf reads a commit, unless it is plainly too large. It is not safe for concurrent use.
+// pickOf reads a commit, unless it is plainly too large.
 func (s *search) pickOf(cause history.Cause) *pick {
 	if s.picks[cause.Commit.Hash] == nil {
 		p := &pick{Commit: cause.Commit}
@@ -128,18 +127,25 @@ func (s *search) inOrder(picks []*pick) []*pick {
 	return slices.SortedStableFunc(slices.Values(picks), func(a, b *pick) int { return s.line.Order(a.Commit, b.Commit) })
 }
 
-// try ports a series. Series that start alike share that work. It is safe for concurrent use.
+// try ports a series. Series that start alike share that work.
 func (s *search) try(picks []*pick) (t trial, err error) {
-	var changes []tree.Change
 	for i, p := range picks {
-		once, _ := s.ports.LoadOrStore(seriesKey(picks[:i+1]), sync.OnceValues(func() (*ported, error) { return s.portAfter(changes, p) }))
-		step, err := once.(func() (*ported, error))()
-		if err = cmp.Or(s.ctx.Err(), err); err != nil {
-			return nil, err
+		key := seriesKey(picks[:i+1])
+		if s.ports[key] == nil {
+			if s.ports[key], err = s.portAfter(t.changes(), p); err != nil {
+				return nil, err
+			}
 		}
-		t, changes = append(t, step), step.changes
+		t = append(t, s.ports[key])
 	}
 	return t, nil
+}
+
+func (t trial) changes() []tree.Change {
+	if len(t) == 0 {
+		return nil
+	}
+	return t[len(t)-1].changes
 }
 
 func (s *search) portAfter(changes []tree.Change, p *pick) (*ported, error) {
@@ -162,14 +168,15 @@ func (s *search) treeAfter(changes []tree.Change) tree.Tree {
 }
 
 func (s *search) port(p *pick, onto tree.Tree, onlyMerge bool) (*port.Plan, error) {
-	s.work.Add(int64(1 + len(p.patch.Files)))
+	s.work += 1 + len(p.patch.Files)
 	request, err := s.Engine(p.patch)
 	if err != nil {
 		return nil, err
 	}
 	request.Tree, request.Verbatim = onto, onlyMerge
 	made, err := port.Port(request)
-	if err != nil {
+	// An interrupt also ends git, and the engine takes what it cannot read for absent.
+	if err = cmp.Or(s.ctx.Err(), err); err != nil {
 		return nil, fmt.Errorf("commit %.12s: %w", p.Hash, err)
 	}
 	return made, nil
@@ -178,11 +185,7 @@ func (s *search) port(p *pick, onto tree.Tree, onlyMerge bool) (*port.Plan, erro
 // filesRejected counts the files in which a commit has rejects after a series.
 // It only merges, which is much quicker than a port with its audit.
 func (s *search) filesRejected(t trial, p *pick) (int, error) {
-	var changes []tree.Change
-	if len(t) > 0 {
-		changes = t[len(t)-1].changes
-	}
-	made, err := s.port(p, s.treeAfter(changes), true)
+	made, err := s.port(p, s.treeAfter(t.changes()), true)
 	if err != nil {
 		return 0, err
 	}
