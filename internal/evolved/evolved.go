@@ -122,6 +122,8 @@ func (j *judge) part(part Part, pieces []piece) (Finding, bool) {
 		isVital := rankOf(part, p) == j.top
 		hasVital = hasVital || isVital
 		switch e, v := j.seek(part, p); {
+		case v == found && part.Merges && isVital && e.gained.all == 0:
+			return finding, false // merging has found the code that it removes
 		case v == found:
 			if line := e.claim(); finding.Line < 0 {
 				finding.File, finding.Line = e.file, line

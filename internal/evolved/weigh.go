@@ -88,9 +88,13 @@ type evidence struct {
 
 	gained, lost share // of code, or of comments if it changes no code
 	gainedProse  share
+	newWords     share // those of gained that tell it from the code around it
+	kept         share // all the code of the new lines
 	above, below share
 	oldContext   share // where the piece without the change fits best
 	isApart      bool  // that is not at the place
+	isOldClosed  bool  // and it is there unbroken, with more of its context
+	lostWords    share // that only the old code has, and that are at the place in any order
 	margin       int   // by which the change makes the piece fit its place better
 }
 
@@ -107,11 +111,16 @@ func (t *target) best(atoms []atom, bounds []text.Span) (found alignment, window
 
 func (t *target) weigh(p piece, bounds []text.Span) *evidence {
 	place, window := t.best(p.with, bounds)
-	rival, _ := t.best(p.without, bounds)
+	// Old code counts even where another change has found its own new code: a move that has not been made.
+	anyOld := slices.Clone(p.without)
+	for i := range anyOld {
+		anyOld[i].own = false
+	}
+	rival, _ := t.best(anyOld, bounds)
 	e := &evidence{target: t, piece: p, place: place, isApart: !rival.extent().Overlaps(place.extent())}
 	old := rival
 	if e.isApart {
-		old = t.align(p.without, window)
+		old = t.align(anyOld, window)
 	}
 	e.margin = place.score - old.score
 
@@ -121,7 +130,11 @@ func (t *target) weigh(p piece, bounds []text.Span) *evidence {
 	}
 	e.above, e.below = sides(p.with, place.pairs)
 	oldAbove, oldBelow := sides(p.without, rival.pairs)
-	e.oldContext = oldAbove.plus(oldBelow)
+	e.oldContext, e.lostWords = oldAbove.plus(oldBelow), e.wordsLeft()
+	e.isOldClosed = p.isClosed(rival.pairs) && oldAbove.reaches(enoughContext) && oldBelow.reaches(enoughContext) &&
+		e.oldContext.found > e.above.plus(e.below).found
+	end := len(p.with) - p.below
+	e.kept = t.shareOf(p.with[p.above:end], place.pairs[p.above:], isCode)
 
 	explained := map[int]bool{}
 	for _, j := range place.pairs {
@@ -129,15 +142,47 @@ func (t *target) weigh(p piece, bounds []text.Span) *evidence {
 	}
 	left := slices.Clone(old.pairs)
 	for i, j := range left {
-		if explained[j] {
+		if j != unpaired && (explained[j] || t.atoms[j].own && !e.oldContext.reaches(enoughContext)) {
 			left[i] = unpaired
 		}
 	}
 	changesCode := p.changes(isCode)
 	counts := func(a atom) bool { return a.own && isCode(a) == changesCode }
 	e.gained, e.lost = t.shareOf(p.with, place.pairs, counts), t.shareOf(p.without, left, counts)
+	oldCode := codeIn(p.without)
+	e.newWords = t.shareOf(p.with, place.pairs, func(a atom) bool { return counts(a) && a.isWord() && !oldCode[a.text] })
 	e.gainedProse = t.shareOf(p.with, place.pairs, func(a atom) bool { return a.own && !isCode(a) })
 	return e
+}
+
+func codeIn(atoms []atom) map[string]bool {
+	texts := map[string]bool{}
+	for _, a := range atoms {
+		texts[a.text] = texts[a.text] || isCode(a)
+	}
+	return texts
+}
+
+// wordsLeft weighs the words that only the old code has, by whether the target has
+// them at the place. They show an older or a reordered form of that code.
+func (e *evidence) wordsLeft() (s share) {
+	above, below := alignment{pairs: e.place.pairs[:e.piece.above]}.extent(), alignment{pairs: e.place.pairs[len(e.with)-e.piece.below:]}.extent()
+	at := e.place.extent()
+	if above.Len() > 0 {
+		at.Start = above.End
+	}
+	if below.Len() > 0 {
+		at.End = below.Start
+	}
+	known, there := codeIn(e.with), codeIn(e.atoms[at.Start:at.End])
+	for _, a := range e.without {
+		if a.own && a.isWord() && isCode(a) && !known[a.text] {
+			if known[a.text], s.all = true, s.all+e.weight(a); there[a.text] {
+				s.found += e.weight(a)
+			}
+		}
+	}
+	return s
 }
 
 // A verdict is what the evidence says of a change.
@@ -154,6 +199,7 @@ const (
 const (
 	enoughGained    = 60 // of the code that a change adds
 	enoughExplained = 35 // likewise, if the comment that it adds is there
+	enoughNewWords  = 50 // of the words that it brings; a sibling line has the others
 	enoughOfATest   = 80 // likewise, for a test that has lost a line or two
 	mostlyThere     = 85 // of a comment, or of a block that has moved
 	stillThere      = 35 // of the code that it removes
@@ -178,11 +224,15 @@ func (e *evidence) verdict(s setting) verdict {
 	switch {
 	case e.lost.all > 0 && e.lost.reaches(stillThere) && (isOldPlaced || s.inOwnScope || e.lost.found > 2*rareWeight):
 		return lacking
+	case e.isOldClosed && (!e.isApart || s.inOwnScope):
+		return lacking
 	case !isPlaced && !isOldPlaced && !hasMoved:
 		return gone
 	case e.gained.all == 0:
 		return e.removalVerdict(oldFitsElsewhere)
-	case e.margin <= 0, !e.gained.reaches(enoughGained) && (!isExplained || !e.gained.reaches(enoughExplained)):
+	case e.margin <= 0, e.lostWords.all > 0 && e.lostWords.reaches(mostlyThere), !e.newWords.reaches(enoughNewWords):
+		return unclear
+	case !e.gained.reaches(enoughGained) && (!isExplained || !e.gained.reaches(enoughExplained)):
 		return unclear
 	case !hasMoved && (oldFitsElsewhere || !isPlaced && !s.inOwnScope):
 		return unclear
@@ -195,22 +245,21 @@ func (e *evidence) verdict(s setting) verdict {
 // removalVerdict is for a change that adds nothing, and whose old code is not at its place.
 func (e *evidence) removalVerdict(oldFitsElsewhere bool) verdict {
 	switch {
-	case oldFitsElsewhere, e.margin < 0 && !e.isClosed():
+	case oldFitsElsewhere, e.margin < 0 && !e.isClosed(e.place.pairs), e.lostWords.found > 0:
 		return lacking
-	case e.above.reaches(enoughContext) && e.below.reaches(enoughContext):
+	case e.above.reaches(enoughContext) && e.below.reaches(enoughContext) && e.kept.reaches(enoughGained):
 		return found
 	}
 	return gone
 }
 
-// isClosed reports whether the target has the change's place unbroken, from the
-// context above to that below.
-func (e *evidence) isClosed() bool {
-	first, last := max(e.piece.above-1, 0), min(len(e.with)-e.piece.below, len(e.with)-1)
-	if e.piece.above == 0 || e.piece.below == 0 {
+// isClosed reports whether an alignment of either side is unbroken, from the context
+// above to that below.
+func (p piece) isClosed(pairs []int) bool {
+	if p.above == 0 || p.below == 0 {
 		return false
 	}
-	run := e.place.pairs[first : last+1]
+	run := pairs[p.above-1 : len(pairs)-p.below+1]
 	return !slices.Contains(run, unpaired) && run[len(run)-1]-run[0] == len(run)-1
 }
 

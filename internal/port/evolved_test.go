@@ -126,3 +126,21 @@ func TestOneCheckIsNotFoundTwice(t *testing.T) {
 		t.Errorf("got %+v", plan.Results)
 	}
 }
+
+// The rest of a fix is there, and one change only seems to be.
+func TestLookalikesAreNotTheFix(t *testing.T) {
+	const helper = "*int count_spoons(struct drawer *drawer)\n*{\n*\treturn drawer->spoons + drawer->teaspoons * SMALL;\n*}\n*\n" +
+		" void first(void);\n void second(void);\n void third(void);\n void fourth(void);\n void fifth(void);\n void sixth(void);\n void seventh(void);\n"
+	for name, source := range map[string]string{
+		"a sibling of the new line": " void lay(void)\n {\n \tplace(table, FORK);\nU\tplace(table, KNIFE);\nT\tplace(table, BLADE);\n>\tplace(table, SPOON);\n \tplace(table, CUP);\n }\n",
+		"an older form of removed words": " void tell(void)\n {\n \topen_log();\n<\tsay(user->name, user->password, user->role);\n>\tsay(user->name, user->role);\n" +
+			"T\tsay(user->name, user->role, hex(password));\n \tclose_log();\n }\n",
+		"another format": " void tell(void)\n {\n \topen_log();\n<\tsay(\"%s\", name);\n>\tsay(\"%.9s\", name);\nT\tsay(\"%-s\", name);\n \tclose_log();\n }\n",
+	} {
+		request := story{"a.c": helper + source}.request(false)
+		request.Thorough = true
+		if plan := must(port.Port(request)); len(plan.Changes) == 0 && plan.Status() != port.HasReject {
+			t.Errorf("%s: got %+v", name, plan.Results)
+		}
+	}
+}
