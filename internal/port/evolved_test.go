@@ -134,7 +134,7 @@ func TestLookalikesAreNotTheFix(t *testing.T) {
 	for name, source := range map[string]string{
 		"a sibling of the new line": " void lay(void)\n {\n \tplace(table, FORK);\nU\tplace(table, KNIFE);\nT\tplace(table, BLADE);\n>\tplace(table, SPOON);\n \tplace(table, CUP);\n }\n",
 		"an older form of removed words": " void tell(void)\n {\n \topen_log();\n<\tsay(user->name, user->password, user->role);\n>\tsay(user->name, user->role);\n" +
-			"T\tsay(user->name, user->role, hex(password));\n \tclose_log();\n }\n",
+			"T\tsay(user->name, hex(password), user->role);\n \tclose_log();\n }\n",
 		"another format": " void tell(void)\n {\n \topen_log();\n<\tsay(\"%s\", name);\n>\tsay(\"%.9s\", name);\nT\tsay(\"%-s\", name);\n \tclose_log();\n }\n",
 	} {
 		request := story{"a.c": helper + source}.request(false)
