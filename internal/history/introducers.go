@@ -99,6 +99,9 @@ func (u Use) in(file *lang.File) (refs []*lang.Ref) {
 // reference follows what a reference resolves to.
 func (s *introduction) reference(ctx context.Context, file *lang.File, ref *lang.Ref) error {
 	binding := s.program.Resolve(file, ref)
+	if ref.Kind == lang.Jump {
+		binding.Decls = slices.DeleteFunc(slices.Clone(file.Outline().Named(ref.Name)), func(d *lang.Decl) bool { return d.Parent != ref.In })
+	}
 	switch {
 	case len(binding.Decls) > 0:
 	case !s.isNew(ref.Name):
@@ -112,7 +115,29 @@ func (s *introduction) reference(ctx context.Context, file *lang.File, ref *lang
 			return err
 		}
 	}
+	if s.Causes == nil && !ref.Selected && file.PackagesArePaths {
+		return s.wildcard(ctx, file, ref.Name)
+	}
 	return nil
+}
+
+// wildcard follows the import of a whole package that has a class.
+func (s *introduction) wildcard(ctx context.Context, file *lang.File, class string) error {
+	for _, ref := range file.Outline().Refs {
+		pkg, isWhole := strings.CutSuffix(ref.Name, "*")
+		if ref.Kind == lang.ImportPath && isWhole && len(s.classFiles(file, pkg+class)) > 0 && s.isNew(ref.Name) {
+			return s.follow(ctx, file.Path, "", false, func(version *lang.File) int {
+				return slices.IndexFunc(version.Lines, func(line string) bool { return strings.Contains(line, " "+ref.Name) })
+			})
+		}
+	}
+	return nil
+}
+
+// classFiles returns the files in any source root that a class's full name leads to.
+func (s *introduction) classFiles(user *lang.File, class string) []string {
+	ending := "/" + strings.ReplaceAll(class, ".", "/") + path.Ext(user.Path)
+	return slices.DeleteFunc(slices.Clone(s.program.Named(path.Base(ending))), func(name string) bool { return !strings.HasSuffix("/"+name, ending) })
 }
 
 func (s *introduction) declaration(ctx context.Context, d *lang.Decl) error {
@@ -154,7 +179,7 @@ func (s *introduction) declaration(ctx context.Context, d *lang.Decl) error {
 
 // isSame reports whether two versions of a file declare one thing.
 func isSame(a, b *lang.Decl) bool {
-	if a.IsLocal() != b.IsLocal() || a.IsLocal() && a.Parent != nil && b.Parent != nil && a.Parent.Name != b.Parent.Name {
+	if a.IsLocal() != b.IsLocal() || (a.IsLocal() || a.Kind == lang.Label) && a.Parent != nil && b.Parent != nil && a.Parent.Name != b.Parent.Name {
 		return false
 	}
 	return a.Kind == b.Kind && a.OwnerName() == b.OwnerName() && a.Arity == b.Arity
@@ -166,11 +191,14 @@ func (s *introduction) isNew(sought string) bool {
 	return !was
 }
 
-// imported follows an import that leads to no declaration: to a header, or to
+// imported follows an import that leads to no declaration: to a class or a header, or to
 // the line by which a Go module requires another.
 func (s *introduction) imported(ctx context.Context, file *lang.File, ref *lang.Ref) error {
 	name := strings.Trim(ref.Name, `"<>`)
-	if file.Profile != lang.Go {
+	if file.PackagesArePaths {
+		class, _ := lang.TopClass(name)
+		return s.path(ctx, s.classFiles(file, class)...)
+	} else if file.Profile != lang.Go {
 		return s.path(ctx, lang.Nearest(s.program.Named(path.Base(name)), file.Path)...)
 	}
 	if module := s.program.ModuleOf(file.Path); module != nil {

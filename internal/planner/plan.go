@@ -181,7 +181,7 @@ func (s *search) traceOpen(t trial) error {
 	var jobs []func() error
 	for _, step := range t {
 		for _, g := range groupsOf(step.needs) {
-			if _, isTraced := s.stuck[stuckKey{step.pick, g[0].key()}]; len(jobs) < maxTraced && g[0].Causes == nil && (g[0].Kind.Stops() || isTraced) {
+			if _, isTraced := s.stuck[step.stuckKey(g)]; len(jobs) < maxTraced && g[0].Causes == nil && (g[0].Kind.Stops() || isTraced) {
 				jobs = append(jobs, func() error {
 					_, err := step.site().trace(s.ctx, s.Tracer, g)
 					return err
@@ -217,7 +217,7 @@ func (s *search) declined(t trial, g group) (declined []Declined) {
 			break
 		}
 		if p := s.pickOf(cause); !slices.Contains(t.picks(), p) {
-			declined = append(declined, Declined{p.Commit, cmp.Or(p.refusal, s.misfits[p])})
+			declined = append(declined, Declined{p.Commit, cmp.Or(p.refusal, s.misfits[p], "not tried")})
 		}
 	}
 	return declined

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"backport/internal/history"
+	"backport/internal/port"
 	"backport/internal/text"
 )
 
@@ -54,6 +55,17 @@ type search struct {
 type stuckKey struct {
 	*pick
 	groupKey
+	first, count int // of its hunks
+}
+
+func (p *ported) stuckKey(g group) stuckKey {
+	return stuckKey{p.pick, g[0].key(), g[0].Result.Hunk, len(g)}
+}
+
+// isFinal reports whether a step cannot work if a group of its needs is stuck.
+// A name may be the step's own, and come with a hunk that is rejected so far.
+func (p *ported) isFinal(g group) bool {
+	return g[0].Kind == Rejected || g[0].Kind.Stops() && p.plan.Status() != port.HasReject
 }
 
 // A node is a series that waits for its next round.
@@ -133,8 +145,8 @@ func (s *search) extend(start trial, allowance int) (best trial, err error) {
 		if err != nil {
 			return best, err
 		}
-		if s.stuck[stuckKey{step.pick, g[0].key()}] {
-			if open = append(open, from); s.isRequired(step.pick) && g[0].Kind.Stops() {
+		if s.stuck[step.stuckKey(g)] {
+			if open = append(open, from); s.isRequired(step.pick) && step.isFinal(g) {
 				lessen()
 			}
 		}
@@ -153,8 +165,8 @@ func (s *search) nextNeed(t trial) (step *ported, next group) {
 	for _, stops := range []bool{true, false} {
 		for _, p := range t {
 			for _, g := range groupsOf(p.needs) {
-				switch isStuck := s.stuck[stuckKey{p.pick, g[0].key()}]; {
-				case isStuck && !s.isRequired(p.pick):
+				switch isStuck := s.stuck[p.stuckKey(g)]; {
+				case isStuck && !s.isRequired(p.pick) && p.isFinal(g):
 					return nil, nil
 				case !isStuck && g[0].Kind.Stops() == stops && (next == nil || p == step && g.clarity() > next.clarity()):
 					step, next = p, g
@@ -215,7 +227,7 @@ func (s *search) round(from trial, step *ported, g group, seen map[string]bool) 
 			break
 		}
 	}
-	s.stuck[stuckKey{step.pick, g[0].key()}] = isStuck
+	s.stuck[step.stuckKey(g)] = isStuck
 	return next, nil
 }
 
