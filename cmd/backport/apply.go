@@ -11,11 +11,11 @@ func newApply() *cobra.Command {
 	var options workflow.ApplyOptions
 	var output string
 	cmd := &cobra.Command{
-		Use:   "apply FIX",
+		Use:   "apply FIX...",
 		Short: "Port a fix to the tree",
 		Long: `Port a fix to the tree. FIX is a diff, a mailbox, an hg export, a quilt series,
 a directory of patches, a webrev, - for standard input, or a commit, range or
-bug id in the --upstream clone.
+bug id in the --upstream clone. Several are ported in the order given.
 
 Exit status: 0 all ported; 1 something was rejected, and the rest is applied;
 2 bad input, and nothing changed; 3 all ported, but something needs a look;
@@ -24,7 +24,7 @@ Exit status: 0 all ported; 1 something was rejected, and the rest is applied;
   backport apply 8217647 --upstream ../jdk11u-dev
   backport apply fix.diff --onto origin/stable --output port.diff
   backport apply --commit v2.0..main --upstream ../upstream`,
-		Args: arguments(0, 1),
+		Args: cobra.ArbitraryArgs,
 	}
 	addTargetFlags(cmd, &options.Options)
 	addSourceFlags(cmd, &options.Options)
@@ -38,11 +38,11 @@ Exit status: 0 all ported; 1 something was rejected, and the rest is applied;
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := series.check(cmd, args); err != nil {
 			return err
-		} else if series.commits || series.continues {
+		} else if series.isUsed() {
 			return series.run(cmd, args, options, printer)
 		}
-		options.Output = output != ""
-		done, err := workflow.Apply(cmd.Context(), args[0], options)
+		options.Output, options.SignOff = output != "", series.how.SignOff
+		done, err := workflow.Apply(cmd.Context(), args, options)
 		if done != nil {
 			say(done.Recovered)
 		}

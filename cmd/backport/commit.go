@@ -1,8 +1,6 @@
 package main
 
 import (
-	"errors"
-
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -32,7 +30,7 @@ is untouched; 2 bad input, or git refused.`,
 		how.Also = files
 		done, err := workflow.Commit(cmd.Context(), options, how)
 		if err != nil {
-			return refusal(err)
+			return err
 		}
 		sayOfCommit(done)
 		return format.print(cmd.OutOrStdout(), done, func(t *report.Terminal) { printCommitted(t, done) })
@@ -47,6 +45,7 @@ func commitFlags(how *workflow.CommitOptions) *pflag.FlagSet {
 	flags.StringArrayVar(&how.Reviewers, "reviewer", nil, "credit `NAME` with the backport's review (repeatable)")
 	flags.StringArrayVar(&how.LeaveOut, "leave-out", nil, "the rejected `FILE#HUNK`, FILE or all is left out on purpose (repeatable)")
 	flags.StringArrayVar(&how.Resolved, "resolved", nil, "the rejected `FILE#HUNK`, FILE or all is ported in another place (repeatable)")
+	flags.BoolVarP(&how.SignOff, "signoff", "s", false, "add your Signed-off-by line to the commit")
 	flags.BoolVar(&how.WithEdits, "with-edits", false, "also commit the edits that the port's files had before it")
 	return flags
 }
@@ -61,13 +60,4 @@ func sayOfCommit(done *workflow.Committed) {
 
 func printCommitted(t *report.Terminal, done *workflow.Committed) {
 	t.Committed(done.Commit, done.Subject, len(done.Files), done.LeftOut, done.Others)
-}
-
-// refusal gives a port that is not finished the exit status of a reject.
-func refusal(err error) error {
-	if errors.As(err, new(*workflow.UnfinishedError)) {
-		say(err.Error())
-		return exitFindings
-	}
-	return err
 }

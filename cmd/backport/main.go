@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"backport/internal/record"
 	"backport/internal/report"
+	"backport/internal/workflow"
 )
 
 // An exitStatus ends a command that has already said all there is to say.
@@ -36,8 +38,8 @@ func run() (status int) {
 	defer func() {
 		// Go's own status for a panic is 2, which here promises bad input.
 		if cause := recover(); cause != nil {
-			fmt.Fprintf(os.Stderr, "backport: internal error: %s\nIf the tree was being written, backport status restores it.\n%s",
-				report.Escape(fmt.Sprint(cause)), debug.Stack())
+			sayError(brokenError{fmt.Errorf("internal error: %v\nIf the tree was being written, backport status restores it", cause)})
+			fmt.Fprintf(os.Stderr, "%s", debug.Stack())
 			status = int(exitBroken)
 		}
 	}()
@@ -49,11 +51,36 @@ func run() (status int) {
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		return int(status)
 	}
-	say(err.Error())
-	if errors.As(err, new(*record.WriteError)) || errors.As(err, new(brokenError)) {
-		return int(exitBroken)
+	sayError(err)
+	return int(statusFor(err))
+}
+
+// statusFor returns the exit status of a command that failed.
+func statusFor(err error) exitStatus {
+	switch {
+	case errors.As(err, new(*workflow.UnfinishedError)):
+		return exitFindings
+	case errors.As(err, new(*record.WriteError)) || errors.As(err, new(brokenError)):
+		return exitBroken
 	}
-	return int(exitBadInput)
+	return exitBadInput
+}
+
+func errorValue(err error) map[string]any {
+	return map[string]any{"message": err.Error(), "exit": statusFor(err)}
+}
+
+// sayError prints an error, also as JSON if that was asked for and the command
+// has printed none. The arguments tell, as the error may be about an earlier flag.
+func sayError(err error) {
+	say(err.Error())
+	args := os.Args[1:]
+	if end := slices.Index(args, "--"); end >= 0 {
+		args = args[:end]
+	}
+	if !hasPrintedJSON && (slices.Contains(args, "--json") || slices.Contains(args, "--json=true")) {
+		_ = report.JSON(os.Stdout, map[string]any{"error": errorValue(err)}) // standard error has it too
+	}
 }
 
 // say prints a message, if there is one, on standard error.
@@ -72,10 +99,11 @@ func newRoot() *cobra.Command {
 		Long: `Backport adapts an upstream fix to an older tree. Rule files describe what
 moved and what must be rewritten; every hunk ends applied, adapted, already
 applied, dropped or rejected, with a reason.`,
-		Example:       "  backport apply fix.diff --target 8u",
-		Version:       version(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
+		Example:           "  backport apply fix.diff --target 8u",
+		Version:           version(),
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		PersistentPreRunE: checkOutputs,
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())

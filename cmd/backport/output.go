@@ -5,8 +5,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"backport/internal/report"
 	"backport/internal/workflow"
@@ -14,6 +16,9 @@ import (
 
 // A format is how a command prints its result.
 type format struct{ json bool }
+
+// hasPrintedJSON keeps an error from adding a second value to the output.
+var hasPrintedJSON bool
 
 func addFormatFlag(cmd *cobra.Command) *format {
 	f := &format{}
@@ -25,7 +30,7 @@ func addFormatFlag(cmd *cobra.Command) *format {
 func (f *format) print(w io.Writer, value any, words func(*report.Terminal)) error {
 	var err error
 	if f.json {
-		err = report.JSON(w, value)
+		hasPrintedJSON, err = true, report.JSON(w, value)
 	} else {
 		terminal := report.NewTerminal(w)
 		words(terminal)
@@ -33,6 +38,28 @@ func (f *format) print(w io.Writer, value any, words func(*report.Terminal)) err
 	}
 	if err != nil {
 		return brokenError{fmt.Errorf("the command finished, but printing its report failed: %w", err)}
+	}
+	return nil
+}
+
+// checkOutputs refuses a flag that names a file to write, if that would lose
+// work. It runs before a command does anything.
+func checkOutputs(cmd *cobra.Command, args []string) error {
+	var outputs []string
+	inputs := slices.Clone(args)
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		if values, isList := flag.Value.(pflag.SliceValue); isList {
+			inputs = append(inputs, values.GetSlice()...)
+		} else if flag.Name == "output" || flag.Name == "html" {
+			outputs = append(outputs, flag.Value.String())
+		} else {
+			inputs = append(inputs, flag.Value.String())
+		}
+	})
+	for _, name := range outputs {
+		if err := workflow.CheckOutput(name, inputs, os.Stdin); err != nil && name != "-" {
+			return err
+		}
 	}
 	return nil
 }
@@ -45,7 +72,10 @@ func writeOutput(cmd *cobra.Command, name string, data []byte) (io.Writer, error
 		_, err = report.Data(out).Write(data)
 		out = cmd.ErrOrStderr()
 	} else {
-		err = workflow.WriteFile(name, data)
+		var saved string
+		if saved, err = workflow.WriteOutput(name, data); saved != "" {
+			say(fmt.Sprintf("the old content of %s is saved as %s", name, saved))
+		}
 	}
 	if err != nil {
 		return nil, brokenError{fmt.Errorf("%w; the tree is unchanged", err)}

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -14,37 +15,45 @@ import (
 
 // seriesFlags are apply's flags for committing.
 type seriesFlags struct {
-	commits, continues bool
-	how                workflow.CommitOptions
-	ofCommit           *pflag.FlagSet
+	commits, continues, skips, aborts bool
+	how                               workflow.CommitOptions
+	ofCommit                          *pflag.FlagSet
 }
 
 func addSeriesFlags(cmd *cobra.Command) *seriesFlags {
 	s := &seriesFlags{}
 	cmd.Flags().BoolVar(&s.commits, "commit", false, "commit each fix, and stop at the first with a reject or a warning")
 	cmd.Flags().BoolVar(&s.continues, "continue", false, "commit the fix that --commit stopped at, and go on")
+	cmd.Flags().BoolVar(&s.skips, "skip", false, "take back the fix that --commit stopped at, and go on")
+	cmd.Flags().BoolVar(&s.aborts, "abort", false, "end the series that --commit stopped in, and take back its commits")
 	s.ofCommit = commitFlags(&s.how)
 	cmd.Flags().AddFlagSet(s.ofCommit)
 	return s
 }
 
+func (s *seriesFlags) isUsed() bool { return s.commits || s.continues || s.skips || s.aborts }
+
 // check refuses the flags and arguments that would have no effect.
 func (s *seriesFlags) check(cmd *cobra.Command, args []string) (err error) {
-	if s.continues && len(args) > 0 {
-		return errors.New("--continue takes no FIX")
-	} else if !s.continues {
-		err = arguments(1, 1)(cmd, args)
+	resumes := slices.DeleteFunc([]string{"continue", "skip", "abort"}, func(name string) bool { return !cmd.Flags().Changed(name) })
+	switch {
+	case len(resumes) > 1:
+		return fmt.Errorf("--%s and --%s exclude each other", resumes[0], resumes[1])
+	case len(resumes) == 1 && len(args) > 0:
+		return fmt.Errorf("--%s takes no FIX", resumes[0])
+	case len(resumes) == 0:
+		err = arguments(1, math.MaxInt)(cmd, args)
 	}
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
 		among := func(names ...string) bool { return slices.Contains(names, flag.Name) }
 		switch {
-		case (s.commits || s.continues) && among("dry-run", "output", "onto"):
+		case s.isUsed() && among("dry-run", "output", "onto"):
 			err = fmt.Errorf("--%s changes nothing, so there would be nothing to commit", flag.Name)
-		case s.continues && among("markers", "reject", "target"):
-			err = fmt.Errorf("--continue keeps the series' own --%s", flag.Name)
+		case len(resumes) > 0 && among("markers", "reject", "target"):
+			err = fmt.Errorf("--%s keeps the series' own --%s", resumes[0], flag.Name)
 		case !s.continues && among("leave-out", "resolved"):
 			err = fmt.Errorf("--%s needs --continue", flag.Name)
-		case !s.commits && !s.continues && s.ofCommit.Lookup(flag.Name) != nil:
+		case !s.isUsed() && !among("signoff") && s.ofCommit.Lookup(flag.Name) != nil:
 			err = fmt.Errorf("--%s needs --commit", flag.Name)
 		}
 	})
@@ -74,20 +83,31 @@ func (s *seriesFlags) run(cmd *cobra.Command, args []string, options workflow.Ap
 		}
 	}
 	var progress workflow.Progress
-	if s.continues {
+	switch {
+	case s.continues:
 		progress, err = workflow.Continue(ctx, options.Options, s.how, show)
-	} else {
-		progress, err = workflow.ApplyAndCommit(ctx, args[0], options, s.how, show)
+	case s.skips:
+		progress, err = workflow.Skip(ctx, options.Options, s.how, show)
+	case s.aborts:
+		progress, err = workflow.Abort(ctx, options.Options)
+	default:
+		progress, err = workflow.ApplyAndCommit(ctx, args, options, s.how, show)
+	}
+	for _, note := range progress.Notes {
+		say(note)
 	}
 	if err == nil || len(values) > 0 {
 		value := map[string]any{"steps": values, "stopped": progress.Stopped, "waiting": progress.Waiting}
+		if err != nil {
+			value["error"] = errorValue(err)
+		}
 		printErr = errors.Join(printErr, printer.print(out, value, func(t *report.Terminal) { t.Stopped(progress.Stopped, progress.Waiting) }))
 	}
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return exitInterrupted
 	case err != nil:
-		return refusal(err)
+		return err
 	case printErr == nil && progress.Stopped:
 		return statusOf(progress.Steps[len(progress.Steps)-1].Port.Plan)
 	}

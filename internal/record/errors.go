@@ -19,13 +19,16 @@ var (
 // An EditedError means that files are not as expected, so that going on would
 // lose somebody's work. Nothing was changed.
 type EditedError struct {
-	Paths []string
-	Undo  bool // they changed after the port, rather than while it was planned
+	Paths    []string
+	Undo     bool // they changed after the port, rather than while it was planned
+	InTheWay bool // they are new, and stand where an old file or directory must return
 }
 
 func (e *EditedError) Error() string {
-	if e.Undo {
-		return fmt.Sprintf("undo would lose edits made since the port to %s; nothing was changed", listPaths(e.Paths))
+	if e.InTheWay {
+		return fmt.Sprintf("undo needs the place of %s; move that away, as nothing was changed", listPaths(e.Paths))
+	} else if e.Undo {
+		return fmt.Sprintf("undo would lose edits made since the port to %s; nothing was changed\nundo --force saves them first, and says where", listPaths(e.Paths))
 	}
 	return fmt.Sprintf("%s changed while the port was planned; nothing was changed, so run it again", listPaths(e.Paths))
 }
@@ -40,7 +43,7 @@ type WriteError struct {
 
 func (e *WriteError) Error() string {
 	if e.Partial {
-		return fmt.Sprintf("%v; the tree may be partly written: mend the cause, then run backport undo to restore it to how it was before the port", e.Err)
+		return fmt.Sprintf("%v; the tree may be partly written: mend the cause, then run backport status to restore it", e.Err)
 	}
 	return fmt.Sprintf("%v; the tree is unchanged", e.Err)
 }

@@ -100,7 +100,7 @@ func TestEveryWriteStepFailsOrIsKilled(t *testing.T) {
 					_, err := sabotage(t, ws, 0, false, work)
 					must(t, err)
 					start, goal = ported, original
-					work = func(s *Store) error { _, err := s.Undo(); return err }
+					work = func(s *Store) error { _, err := s.Undo(Undoing{}); return err }
 				}
 				var err error
 				struck, err = sabotage(t, ws, n, c.kill, work)
@@ -121,7 +121,7 @@ func TestEveryWriteStepFailsOrIsKilled(t *testing.T) {
 				}
 				if _, err := s.Last(); err == nil {
 					expect(t, ws, ported, when+", with a record")
-					_, err = s.Undo()
+					_, err = s.Undo(Undoing{})
 					must(t, err)
 				}
 				expect(t, ws, original, when+", in the end")
@@ -172,7 +172,7 @@ func TestUndoAfterRecoverySparesTheEarlierPort(t *testing.T) {
 	must(t, s.Close())
 	want := snapshot(t, ws.Root)
 	killLate(t, ws, changesTo(t, ws, map[string]*tree.File{"a": regular("2")}))
-	if rec, err := open(t, ws).Undo(); err != nil || rec.Fix != "late.diff" {
+	if rec, err := open(t, ws).Undo(Undoing{}); err != nil || rec.Fix != "late.diff" {
 		t.Fatalf("Undo = %v, %v", rec, err)
 	}
 	expect(t, ws, want, "after undo")

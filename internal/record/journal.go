@@ -11,6 +11,7 @@ import (
 	"maps"
 	"slices"
 
+	"backport/internal/stages"
 	"backport/internal/tree"
 	"backport/patch"
 )
@@ -22,6 +23,7 @@ type journal struct {
 	Files   []entry
 	Created []string               // directories that the port makes
 	Emptied map[string]fs.FileMode // directories that it removes
+	Index   []stages.Change
 }
 
 type entry struct {
@@ -85,7 +87,7 @@ type storedHeader struct {
 func (j *journal) encode(w io.Writer) error {
 	out := bufio.NewWriterSize(w, 64<<10)
 	encoder := gob.NewEncoder(out)
-	if err := encoder.Encode(storedHeader{journal{j.Token, nil, j.Created, j.Emptied}, len(j.Files)}); err != nil {
+	if err := encoder.Encode(storedHeader{journal{j.Token, nil, j.Created, j.Emptied, j.Index}, len(j.Files)}); err != nil {
 		return err
 	}
 	for _, file := range j.Files {

@@ -3,6 +3,7 @@
 package record
 
 import (
+	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
@@ -13,6 +14,8 @@ import (
 	"unicode/utf8"
 
 	"backport/internal/port"
+	"backport/internal/stages"
+	"backport/internal/tree"
 	"backport/internal/verify"
 	"backport/patch"
 )
@@ -30,17 +33,96 @@ type Record struct {
 	Base      string         `json:"base,omitempty"`       // HEAD at the time
 	RuleFiles []string       `json:"rule_files,omitempty"` // those given by --rules
 	From      int            `json:"from,omitempty"`       // the fix's release
+	SignOff   bool           `json:"sign_off,omitempty"`   // its commit gets Signed-off-by
 	Plan      port.Plan      `json:"plan"`                 // its Changes are not loaded: see View.Changes
 	Patches   []*patch.Patch `json:"patches"`
 	Prefix    string         `json:"prefix,omitempty"`    // the directory that the command ran in
 	Unchanged []Snapshot     `json:"unchanged,omitempty"` // the files that it left to a person
+	// Staged holds what git's index had for each path that was staged for the port.
+	Staged map[string]stages.Entries `json:"staged,omitempty"`
+	// Git names the command, such as "cherry-pick", whose conflicts the port took
+	// over, and Ours holds those files as they were before that command.
+	Git  string     `json:"git,omitempty"`
+	Ours []Snapshot `json:"ours,omitempty"`
+
+	// InGit says that git has the old content of every file that changes, so Apply
+	// need not wait for the record to reach the disk.
+	InGit bool `json:"-"`
 
 	// What later commands add.
-	Runs   []verify.Run `json:"runs,omitempty"`
-	Commit string       `json:"commit,omitempty"` // the commit made of it
-	Series *Series      `json:"series,omitempty"` // set if apply --commit stopped here
+	Runs      []verify.Run     `json:"runs,omitempty"`
+	Commit    string           `json:"commit,omitempty"`    // the commit made of it
+	Series    *Series          `json:"series,omitempty"`    // see View.Series
+	Decisions map[int]Decision `json:"decisions,omitempty"` // by the index of a result
+	// Resolved holds the Digest of each file that resolve has written, or "" if it
+	// had other edits too.
+	Resolved map[string]string `json:"resolved,omitempty"`
 
 	number int // its place in the stack, from 1
+}
+
+// Stage returns a change of git's index, and notes what that had at first.
+func (r *Record) Stage(path string, before, after stages.Entries) stages.Change {
+	if r.Staged == nil {
+		r.Staged = map[string]stages.Entries{}
+	}
+	if _, isKnown := r.Staged[path]; !isKnown {
+		r.Staged[path] = before
+	}
+	return stages.Change{Path: path, Before: before, After: after}
+}
+
+// Decide notes the decision about a result.
+func (r *Record) Decide(result int, decision Decision) {
+	if r.Decisions == nil {
+		r.Decisions = map[int]Decision{}
+	}
+	r.Decisions[result] = decision
+}
+
+// A Decision is what a person did about a reject or a look.
+type Decision struct {
+	Choice  Choice      `json:"choice"`
+	Reason  string      `json:"reason,omitempty"`
+	Nothing bool        `json:"nothing,omitempty"` // none of the hunk is in the tree
+	Looks   []port.Note `json:"looks,omitempty"`   // at the resolution, that nobody has taken yet
+}
+
+// A Choice is a way to settle a reject or a look.
+type Choice string
+
+// The choices.
+const (
+	Accept    Choice = "accept"    // the proposal, or the lines that needed a look
+	Edit      Choice = "edit"      // by hand
+	Theirs    Choice = "theirs"    // upstream's side
+	Ours      Choice = "ours"      // the target's side of the lines in conflict
+	LeaveOut  Choice = "leave-out" // none of the hunk
+	Elsewhere Choice = "elsewhere" // it is ported in another place
+)
+
+// Digest identifies a version of a file, or its absence.
+func Digest(file *tree.File) string {
+	if file == nil {
+		return "absent"
+	}
+	return fmt.Sprintf("%o %x", file.Mode, sha256.Sum256([]byte(file.Data)))
+}
+
+// SnapshotOf copies a file, which is nil if there is none.
+func SnapshotOf(path string, file *tree.File) Snapshot {
+	if file == nil {
+		return Snapshot{Path: path}
+	}
+	return Snapshot{path, []byte(file.Data), file.Mode}
+}
+
+// File is the reverse of SnapshotOf.
+func (s Snapshot) File() *tree.File {
+	if s.Mode == 0 {
+		return nil
+	}
+	return &tree.File{Data: string(s.Data), Mode: s.Mode}
 }
 
 // A Snapshot is a file as a port found it. Mode is 0 if there was none.

@@ -11,6 +11,8 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"backport/internal/git"
+	"backport/internal/stages"
 	"backport/internal/tree"
 )
 
@@ -25,10 +27,13 @@ type Store struct {
 	// Recovered says, for the user, what Open did about an interrupted run. It
 	// is empty if there was none.
 	Recovered string
+	// Rescued is the directory in which Undo saved later edits, if it did.
+	Rescued string
 
 	ws          tree.Workspace
 	lock        *flock.Flock
 	tree, state writer
+	setIndex    func([]stages.Change) error
 	takenBack   *Record // by recovery
 }
 
@@ -72,6 +77,13 @@ func lock(ws tree.Workspace, wait time.Duration) (*Store, error) {
 		return nil, errors.Join(err, treeRoot.Close(), s.lock.Close())
 	}
 	s.tree, s.state = rootWriter{treeRoot}, rootWriter{stateRoot}
+	s.setIndex = func(changes []stages.Change) error {
+		repo, err := git.Open(ws.Root)
+		if err != nil {
+			return err
+		}
+		return stages.Apply(repo, changes)
+	}
 	return s, nil
 }
 
@@ -80,16 +92,15 @@ func (s *Store) Close() error {
 	return errors.Join(s.tree.Close(), s.state.Close(), s.lock.Close())
 }
 
-// Apply writes changes, all or nothing, and pushes rec. With no changes and
+// Apply writes changes to files and to git's index, all or nothing, and pushes rec. With no changes and
 // nothing left to a person, it does neither. A failed write is a *WriteError,
 // and a file that no longer equals its Before an *EditedError; after any error
 // but a partial write, the tree is as it was.
-func (s *Store) Apply(rec *Record, changes []tree.Change) error {
-	changes = slices.DeleteFunc(slices.Clone(changes), func(c tree.Change) bool { return same(c.Before, c.After) })
-	if len(changes)+len(rec.Unchanged) == 0 {
+func (s *Store) Apply(rec *Record, changes []tree.Change, index ...stages.Change) error {
+	if changes = effective(changes); len(changes)+len(rec.Unchanged)+len(index) == 0 {
 		return nil
 	}
-	j, m, err := s.prepare(changes)
+	j, m, err := s.prepare(changes, index)
 	if err != nil {
 		return err
 	}
@@ -101,9 +112,10 @@ func (s *Store) Apply(rec *Record, changes []tree.Change) error {
 	if rec.Time.IsZero() {
 		rec.Time = time.Now()
 	}
-	err = s.save(fileName(rec.number, journalFile), func(out *os.File) error { return j.encode(out) })
+	wait := durability(!rec.InGit && slices.ContainsFunc(changes, func(c tree.Change) bool { return c.Before != nil }))
+	err = s.save(fileName(rec.number, journalFile), wait, func(out *os.File) error { return j.encode(out) })
 	if err == nil {
-		err = s.saveRecord(rec, pendingFile)
+		err = s.saveRecord(rec, pendingFile, wait)
 	}
 	if err != nil {
 		_ = s.state.Remove(fileName(rec.number, journalFile)) // or the next port overwrites it
@@ -123,12 +135,17 @@ func (s *Store) Apply(rec *Record, changes []tree.Change) error {
 	return nil
 }
 
+func effective(changes []tree.Change) []tree.Change {
+	return slices.DeleteFunc(slices.Clone(changes), func(c tree.Change) bool { return same(c.Before, c.After) })
+}
+
 // prepare checks changes against the tree, and completes their journal.
-func (s *Store) prepare(changes []tree.Change) (*journal, *move, error) {
+func (s *Store) prepare(changes []tree.Change, index []stages.Change) (*journal, *move, error) {
 	j, err := newJournal(s.ws.Root, changes)
 	if err != nil {
 		return nil, nil, err
 	}
+	j.Index = index
 	m, err := survey(s.ws.Root, j, after)
 	if err != nil {
 		return nil, nil, err
@@ -147,41 +164,63 @@ func (s *Store) prepare(changes []tree.Change) (*journal, *move, error) {
 
 // Update stores rec again. It must be the newest record, from Last or Apply.
 func (s *Store) Update(rec *Record) error {
-	top, err := s.top(doneFile)
-	if err != nil {
+	if err := s.checkNewest(rec); err != nil {
 		return err
 	}
-	if top == 0 || top != rec.number {
-		return ErrOvertaken
-	}
-	if err := s.saveRecord(rec, doneFile); err != nil {
+	if err := s.saveRecord(rec, doneFile, unsynced); err != nil {
 		return &WriteError{Err: err}
 	}
 	return nil
 }
 
-func (s *Store) saveRecord(rec *Record, ending string) error {
+func (s *Store) checkNewest(rec *Record) error {
+	top, err := s.top(doneFile)
+	if err == nil && (top == 0 || top != rec.number) {
+		return ErrOvertaken
+	}
+	return err
+}
+
+func (s *Store) saveRecord(rec *Record, ending string, wait durability) error {
 	data, err := rec.encode()
 	if err != nil {
 		return err
 	}
-	return s.save(fileName(rec.number, ending), func(out *os.File) error {
+	return s.saveBytes(fileName(rec.number, ending), wait, data)
+}
+
+func (s *Store) saveBytes(name string, wait durability, data []byte) error {
+	return s.save(name, wait, func(out *os.File) error {
 		_, err := out.Write(data)
 		return err
 	})
 }
 
+// A durability says whether a write waits until it is on the disk, as the only
+// copy of somebody's work must before that is replaced.
+type durability bool
+
+const unsynced, synced durability = false, true
+
 // save writes a file of the state directory atomically. It may hold a copy of
 // a private file, so only the user can read it.
-func (s *Store) save(name string, fill func(*os.File) error) error {
+func (s *Store) save(name string, wait durability, fill func(*os.File) error) error {
 	const temp = "new"
-	err := create(s.state, temp, os.O_TRUNC, 0o600, fill)
+	err := create(s.state, temp, os.O_TRUNC, 0o600, func(out *os.File) error {
+		if err := fill(out); err != nil || wait == unsynced {
+			return err
+		}
+		return out.Sync()
+	})
 	if err == nil {
 		err = s.state.Rename(temp, name)
 	}
 	if err != nil {
 		_ = s.state.Remove(temp) // or the next save overwrites it
 		return cannot("write", filepath.Join(s.dir, name), err)
+	}
+	if wait == synced {
+		s.state.sync()
 	}
 	return nil
 }

@@ -79,7 +79,7 @@ func TestUndoRestoresEveryByteAndMode(t *testing.T) {
 			// Undoing at once and porting again leaves the stack as one port would.
 			changes, start := changesTo(t, ws, wanted), snapshot(t, ws.Root)
 			must(t, s.Apply(&Record{}, changes))
-			_, err := s.Undo()
+			_, err := s.Undo(Undoing{})
 			must(t, err)
 			expect(t, ws, start, fmt.Sprint("with seed ", seed))
 			must(t, s.Apply(&Record{}, changes))
@@ -91,11 +91,11 @@ func TestUndoRestoresEveryByteAndMode(t *testing.T) {
 			earlier = append(earlier, start)
 		}
 		for range earlier {
-			_, err := s.Undo()
+			_, err := s.Undo(Undoing{})
 			must(t, err)
 		}
 		expect(t, ws, earlier[0], fmt.Sprint("after all undos with seed ", seed))
-		if _, err := s.Undo(); !errors.Is(err, ErrNone) {
+		if _, err := s.Undo(Undoing{}); !errors.Is(err, ErrNone) {
 			t.Fatalf("got %v, want ErrNone", err)
 		}
 	}
@@ -139,7 +139,7 @@ func TestUndoAndLaterEdits(t *testing.T) {
 		must(t, s.Apply(&Record{}, changes))
 		gittest.Write(t, ws.Root, c.write, "mine")
 		edited := snapshot(t, ws.Root)
-		_, err := s.Undo()
+		_, err := s.Undo(Undoing{})
 		if c.refused == "" {
 			if got := snapshot(t, ws.Root); err != nil || got[c.write] != edited[c.write] || got["new/deep/file"] != "" {
 				t.Errorf("%s: %v, leaving %q", c.write, err, got)
@@ -158,7 +158,7 @@ func TestUndoAcceptsAFilePutBackByHand(t *testing.T) {
 	original, s := snapshot(t, ws.Root), open(t, ws)
 	must(t, s.Apply(&Record{}, changes))
 	gittest.Write(t, ws.Root, "edit", "old\n")
-	_, err := s.Undo()
+	_, err := s.Undo(Undoing{})
 	must(t, err)
 	expect(t, ws, original, "after undo")
 }
@@ -187,7 +187,7 @@ func TestGitWorkTrees(t *testing.T) {
 	if status := r.Git("status", "--porcelain"); status != " M in/a" {
 		t.Errorf("after the port: %q", status)
 	}
-	_, err = s.Undo()
+	_, err = s.Undo(Undoing{})
 	must(t, err)
 	if status := r.Git("status", "--porcelain"); status != "" {
 		t.Errorf("after undo: %q", status)
@@ -238,7 +238,7 @@ func BenchmarkApplyAndUndo(b *testing.B) {
 			for b.Loop() {
 				s := open(b, ws)
 				must(b, s.Apply(&Record{}, changes))
-				_, err := s.Undo()
+				_, err := s.Undo(Undoing{})
 				must(b, errors.Join(err, s.Close()))
 			}
 		})

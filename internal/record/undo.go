@@ -3,19 +3,34 @@ package record
 import (
 	"errors"
 	"fmt"
+	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
+	"time"
+
+	"backport/internal/stages"
+	"backport/internal/tree"
 )
 
-// Undo takes the newest port back and returns its record, or ErrNone. It
-// returns an *EditedError rather than lose later edits; a file that the user
-// has already put back is no obstacle.
+// An Undoing says how a port is taken back.
+type Undoing struct {
+	Force bool // save the files that were edited since, and restore them too
+	// Index takes git's index from before the port to how it is now, and Staged
+	// holds the files that only it has.
+	Index  []stages.Change
+	Staged map[string]string
+}
+
+// Undo takes the newest port back, with what resolve wrote, and returns its
+// record, or ErrNone. Unless it is forced, it returns an *EditedError rather than
+// lose later edits; a file that the user has already put back is no obstacle.
 //
 // If Open has just taken back an interrupted port, that is the one undone: the
 // user who repeats a killed undo does not lose the port before it too.
-func (s *Store) Undo() (*Record, error) {
+func (s *Store) Undo(how Undoing) (*Record, error) {
 	if rec := s.takenBack; rec != nil {
 		s.takenBack = nil
 		return rec, nil
@@ -28,12 +43,9 @@ func (s *Store) Undo() (*Record, error) {
 	if err != nil {
 		return nil, err
 	}
-	m, err := survey(s.ws.Root, j, before)
+	m, err := s.prepareUndo(rec, j, how)
 	if err != nil {
 		return nil, err
-	}
-	if edited := slices.Concat(m.edited, m.blocked); len(edited) > 0 {
-		return nil, &EditedError{Paths: edited, Undo: true}
 	}
 	if err := s.mark(rec, doneFile, pendingFile); err != nil {
 		return nil, &WriteError{Err: err}
@@ -53,6 +65,59 @@ func (s *Store) Undo() (*Record, error) {
 	return rec, nil
 }
 
+// prepareUndo saves what has changed since a port, and makes its journal lead
+// from the tree as it is now.
+func (s *Store) prepareUndo(rec *Record, j *journal, how Undoing) (*move, error) {
+	for _, kept := range rec.Unchanged {
+		isKnown := slices.ContainsFunc(j.Files, func(e entry) bool { return e.Path == kept.Path })
+		if _, isResolved := rec.Resolved[kept.Path]; isResolved && !isKnown {
+			j.Files = append(j.Files, entry{Path: kept.Path, Before: kept.File(), After: kept.File(), Perm: fs.FileMode(kept.Mode).Perm()})
+		}
+	}
+	m, err := survey(s.ws.Root, j, before)
+	if err != nil {
+		return nil, err
+	}
+	edited, saved := slices.Sorted(maps.Keys(how.Staged)), map[string]string{}
+	for name, data := range how.Staged {
+		saved[name+".staged"] = data
+	}
+	for i, file := range j.Files {
+		if !slices.Contains(m.edited, file.Path) {
+			continue
+		}
+		now, err := tree.Dir(s.ws.Root).Read(file.Path)
+		if err != nil {
+			return nil, err
+		}
+		if j.Files[i].After = now; now != nil {
+			saved[file.Path] = now.Data
+		}
+		if rec.Resolved[file.Path] != Digest(now) {
+			edited = append(edited, file.Path)
+		}
+	}
+	if len(edited) > 0 && !how.Force {
+		return nil, &EditedError{Paths: edited, Undo: true}
+	}
+	isRewritten := len(m.edited)+len(j.Index)+len(how.Index) > 0
+	if j.Index = how.Index; len(m.edited) > 0 {
+		if m, err = survey(s.ws.Root, j, before); err != nil {
+			return nil, err
+		}
+	}
+	if inTheWay := slices.Concat(m.edited, m.blocked); len(inTheWay) > 0 {
+		return nil, &EditedError{Paths: inTheWay, Undo: true, InTheWay: true}
+	}
+	if s.Rescued, err = s.rescue(saved); err == nil && isRewritten {
+		err = s.save(fileName(rec.number, journalFile), synced, func(out *os.File) error { return j.encode(out) })
+	}
+	if err != nil {
+		return nil, &WriteError{Err: err}
+	}
+	return m, nil
+}
+
 // settle brings the tree from any point of a move to one side of the journal,
 // but for the files that are on neither.
 func (s *Store) settle(j *journal, to side) (*move, error) {
@@ -68,6 +133,9 @@ func (s *Store) settle(j *journal, to side) (*move, error) {
 
 // recover takes back a pending port, be it half applied or half undone.
 func (s *Store) recover() error {
+	if err := s.recoverStep(); err != nil {
+		return err
+	}
 	rec, err := s.newest(pendingFile)
 	if errors.Is(err, ErrNone) {
 		return nil
@@ -78,49 +146,62 @@ func (s *Store) recover() error {
 	if err != nil {
 		return err
 	}
-	message := fmt.Sprintf("an earlier run was interrupted; the tree is back as it was before the port of %s", rec.Fix)
-	m, err := s.settle(j, before)
-	if err == nil && len(m.edited)+len(m.blocked) > 0 {
-		rescue := "rescued-" + j.Token
-		message += fmt.Sprintf(", except for later edits to %s; the earlier versions are in %s",
-			listPaths(slices.Concat(m.edited, m.blocked)), filepath.Join(s.dir, rescue))
-		err = s.rescue(rescue, j, m)
-	}
+	rescued, err := s.settleOrRescue(j, before)
 	if err == nil {
 		err = s.drop(rec.number, pendingFile)
 	}
 	if err != nil {
 		return &WriteError{Err: fmt.Errorf("restoring the tree after an interrupted run: %w", err), Partial: true}
 	}
-	s.Recovered, s.takenBack = message, rec
+	s.Recovered, s.takenBack = "an earlier run was interrupted; the tree is back as it was before the port of "+rec.Fix+rescued, rec
 	return nil
 }
 
-// rescue copies into a state directory the files that m could not put back, as
-// the journal may hold the only copy of uncommitted work.
-func (s *Store) rescue(dir string, j *journal, m *move) error {
-	restored := map[string]bool{}
+// settleOrRescue is settle, and saves that side's version of the files that it
+// cannot move, as the journal may hold the only copy of uncommitted work. It
+// returns the end of a message that says so.
+func (s *Store) settleOrRescue(j *journal, to side) (string, error) {
+	m, err := s.settle(j, to)
+	if err != nil || len(m.edited)+len(m.blocked) == 0 {
+		return "", err
+	}
+	stranded := map[string]string{}
+	for _, file := range j.Files {
+		if version := file.at(to); version != nil {
+			stranded[file.Path] = version.Data
+		}
+	}
 	for _, name := range m.arrived {
-		restored[name] = true
+		delete(stranded, name)
 	}
 	for _, step := range m.steps {
-		restored[step.path] = true
+		delete(stranded, step.path)
 	}
-	for _, file := range j.Files {
-		if restored[file.Path] || file.Before == nil {
-			continue
+	said := ", except for later edits to " + listPaths(slices.Concat(m.edited, m.blocked))
+	dir, err := s.rescue(stranded)
+	if dir != "" {
+		said += "; the earlier versions are in " + dir
+	}
+	return said, err
+}
+
+// rescue saves the contents of files, by their paths, in a new directory beside
+// the records, and returns that. It returns "" for no files.
+func (s *Store) rescue(files map[string]string) (string, error) {
+	if len(files) == 0 {
+		return "", nil
+	}
+	dir, err := os.MkdirTemp(s.dir, time.Now().Format("rescued-20060102-"))
+	if err != nil {
+		return "", err
+	}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if err := os.MkdirAll(filepath.Join(dir, path.Dir(name)), 0o700); err != nil {
+			return "", err
 		}
-		name := path.Join(dir, file.Path)
-		if err := os.MkdirAll(filepath.Join(s.dir, path.Dir(name)), 0o700); err != nil {
-			return err
-		}
-		err := s.save(name, func(out *os.File) error {
-			_, err := out.WriteString(file.Before.Data)
-			return err
-		})
-		if err != nil {
-			return err
+		if err := s.saveBytes(path.Join(filepath.Base(dir), name), synced, []byte(files[name])); err != nil {
+			return "", err
 		}
 	}
-	return nil
+	return dir, nil
 }

@@ -18,6 +18,8 @@ const (
 	doneFile    = ".json"    // the record of a port that is in the tree
 	pendingFile = ".pending" // the same, while the tree is being written
 	journalFile = ".files"   // the files before and after
+	nextFile    = ".next"    // the record as an Amend will leave it, while that writes the tree
+	stepFile    = ".step"    // the files before and after that Amend
 )
 
 func fileName(number int, ending string) string { return fmt.Sprintf("%06d%s", number, ending) }
@@ -36,7 +38,13 @@ func (v View) Last() (*Record, error) { return v.newest(doneFile) }
 // Interrupted reports whether the tree may be partly written, by a run that
 // was killed or is still going. Open waits for the one and mends the other.
 func (v View) Interrupted() bool {
-	numbers, _ := v.numbers(pendingFile) // Open and Last report an unreadable directory
+	steps, _ := v.numbers(nextFile) // Open and Last report an unreadable directory
+	return len(steps) > 0 || v.IsHalfPorted()
+}
+
+// IsHalfPorted reports whether what was interrupted is a port or its undo.
+func (v View) IsHalfPorted() bool {
+	numbers, _ := v.numbers(pendingFile)
 	return len(numbers) > 0
 }
 

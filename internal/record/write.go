@@ -24,10 +24,18 @@ type writer interface {
 	Rename(from, to string) error
 	Remove(name string) error
 	Close() error
+	sync() // waits until the directory's entries are on the disk
 	sub(dir string) (writer, error)
 }
 
 type rootWriter struct{ *os.Root }
+
+// sync does what it can: Windows and some file systems cannot sync a directory.
+func (w rootWriter) sync() {
+	if dir, err := w.Open("."); err == nil {
+		_, _ = dir.Sync(), dir.Close()
+	}
+}
 
 func (w rootWriter) sub(dir string) (writer, error) {
 	root, err := w.OpenRoot(dir)
@@ -55,12 +63,22 @@ func (s *Store) perform(j *journal, m *move) error {
 	if err := s.arrangeDirs(j, m); err != nil {
 		return err
 	}
-	return s.eachWrite(batches, func(dir writer, name string, step step) error {
+	err = s.eachWrite(batches, func(dir writer, name string, step step) error {
 		if step.from == nil && kindAt(s.ws.Root, step.path) != tree.Absent {
 			return fs.ErrExist // as when two names differ only in case
 		}
 		return dir.Rename(j.tempName(step.index), name)
 	})
+	if err != nil || len(j.Index) == 0 {
+		return err
+	}
+	index := slices.Clone(j.Index)
+	for i, change := range index {
+		if m.side == before {
+			index[i].Before, index[i].After = change.After, change.Before
+		}
+	}
+	return s.setIndex(index)
 }
 
 // A batch is the files whose new content waits in one directory: the nearest

@@ -21,9 +21,9 @@ func (t *Terminal) Committed(hash, subject string, files int, leftOut, others []
 // Stopped says how to go on with a series, if it has stopped.
 func (t *Terminal) Stopped(stopped bool, waiting int) {
 	if stopped && waiting > 0 {
-		t.Line("%s, with %d more to come. See to this one, then run backport apply --continue.", styled{yellow, "Stopped"}, waiting)
+		t.Line("%s, with %d more to come. Run backport resolve, then backport apply --continue (or --skip, or --abort).", styled{yellow, "Stopped"}, waiting)
 	} else if stopped {
-		t.Line("%s. See to it, then run backport apply --continue.", styled{yellow, "Not committed"})
+		t.Line("%s. Run backport resolve, then backport apply --continue (or --skip, or --abort).", styled{yellow, "Not committed"})
 	}
 }
 

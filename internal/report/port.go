@@ -21,25 +21,39 @@ type Port struct {
 	Written  bool   // the tree holds the changes
 	Verbose  bool   // also list what needs no attention
 	Dir      string // of the tree, from which paths are given; "" for its root
+	Rescued  string // where undo has saved later edits
 }
 
 // Port prints what needs a person, the rejects before the looks; then what else
 // is worth knowing; and a summary.
 func (t *Terminal) Port(p Port) {
-	for _, fix := range p.Patches {
+	w := t.portWriter(p)
+	w.title()
+	w.results(p.Plan.Results)
+	t.summary(p)
+}
+
+func (t *Terminal) portWriter(p Port) portWriter {
+	return portWriter{t, p, p.worthShowing(), map[string]string{}}
+}
+
+func (w portWriter) title() {
+	for _, fix := range w.port.Patches {
 		if fix.Subject != "" {
-			t.Line("%s", styled{bold, fix.Subject})
+			w.Line("%s", styled{bold, fix.Subject})
 		}
 	}
-	w := portWriter{t, p, p.worthShowing(), map[string]string{}}
+}
+
+func (w portWriter) results(results []port.Result) {
 	var rejects, looks, rest []port.Result
-	for _, r := range p.Plan.Results {
+	for _, r := range results {
 		switch {
 		case r.Outcome == port.Rejected:
 			rejects = append(rejects, r)
 		case len(r.Warnings) > 0:
 			looks = append(looks, r)
-		case p.Verbose || r.Outcome == port.AlreadyApplied || r.Outcome == port.Dropped || r.Outcome == port.Adapted && (len(r.Notes) == 0 || len(w.notesOf(r)) > 0):
+		case w.port.Verbose || r.Outcome == port.AlreadyApplied || r.Outcome == port.Dropped || r.Outcome == port.Adapted && (len(r.Notes) == 0 || len(w.notesOf(r)) > 0):
 			rest = append(rest, r)
 		}
 	}
@@ -48,9 +62,8 @@ func (t *Terminal) Port(p Port) {
 		w.result(group[0], n)
 		group = group[n:]
 	}
-	t.driftCount(p, w.isShown)
-	t.ruleCounts(p.Plan)
-	t.summary(p)
+	w.driftCount(w.port, w.isShown)
+	w.ruleCounts(w.port.Plan)
 }
 
 func targetName(plan *port.Plan) string { return cmp.Or(plan.Target, "target") }
@@ -233,15 +246,20 @@ func (p Port) isPresent() bool {
 }
 
 // Value returns the port as --json prints it.
-func (p Port) Value() any {
-	value := struct {
-		Status  port.Status `json:"status"`
-		Written bool        `json:"written"`
-		Present bool        `json:"already_applied"`
-		Fixes   []fix       `json:"fixes"`
-		Changed []string    `json:"changed"`
-		*port.Plan
-	}{p.Plan.Status(), p.Written, p.isPresent(), fixesOf(p.Patches), []string{}, p.Plan}
+func (p Port) Value() any { return p.value() }
+
+type portValue struct {
+	Status  port.Status `json:"status"`
+	Written bool        `json:"written"`
+	Present bool        `json:"already_applied"`
+	Fixes   []fix       `json:"fixes"`
+	Changed []string    `json:"changed"`
+	Rescued string      `json:"saved_edits,omitempty"`
+	*port.Plan
+}
+
+func (p Port) value() portValue {
+	value := portValue{p.Plan.Status(), p.Written, p.isPresent(), fixesOf(p.Patches), []string{}, p.Rescued, p.Plan}
 	for _, change := range p.Plan.Changes {
 		value.Changed = append(value.Changed, change.Path)
 	}
@@ -255,4 +273,7 @@ func (t *Terminal) Undone(p Port) {
 		what = p.Patches[0].Subject
 	}
 	t.Line("%s: %s", styled{green, "Undone"}, what)
+	if p.Rescued != "" {
+		t.Line("The files as they were edited since the port are saved in %s", p.Rescued)
+	}
 }

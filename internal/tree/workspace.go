@@ -95,6 +95,16 @@ func forestRoot(root string) string {
 }
 
 func userStateDir(root string) string {
+	sum := sha256.Sum256([]byte(root))
+	if dir := UserStateDir(); dir != "" {
+		return filepath.Join(dir, fmt.Sprintf("%x", sum[:12]))
+	}
+	return ""
+}
+
+// UserStateDir returns the directory for what belongs to no repository, or "" if
+// the user has no home.
+func UserStateDir() string {
 	base := os.Getenv("XDG_STATE_HOME")
 	if !filepath.IsAbs(base) && runtime.GOOS == "windows" {
 		base = os.Getenv("LocalAppData")
@@ -106,8 +116,7 @@ func userStateDir(root string) string {
 		}
 		base = filepath.Join(home, ".local", "state")
 	}
-	sum := sha256.Sum256([]byte(root))
-	return filepath.Join(base, "backport", fmt.Sprintf("%x", sum[:12]))
+	return filepath.Join(base, "backport")
 }
 
 func prefix(root, dir string) string {

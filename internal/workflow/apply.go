@@ -3,11 +3,14 @@ package workflow
 import (
 	"context"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
 
 	"backport/internal/port"
 	"backport/internal/record"
 	"backport/internal/ship"
+	"backport/internal/stages"
 	"backport/internal/tree"
 	"backport/patch"
 )
@@ -19,6 +22,7 @@ type ApplyOptions struct {
 	Output      bool // return the port as a diff instead of changing the tree
 	Markers     bool
 	RejectFiles bool
+	SignOff     bool // when the port is committed
 }
 
 // A Port is a plan, with what it was made from and what was done with it.
@@ -34,8 +38,8 @@ type Port struct {
 	Record *record.Record // nil if the port left none
 }
 
-// Apply ports a fix to the tree.
-func Apply(ctx context.Context, fix string, options ApplyOptions) (*Port, error) {
+// Apply ports some fixes to the tree, in order.
+func Apply(ctx context.Context, fixes []string, options ApplyOptions) (*Port, error) {
 	t, err := openTarget(options.Options)
 	if err != nil {
 		return nil, err
@@ -46,11 +50,23 @@ func Apply(ctx context.Context, fix string, options ApplyOptions) (*Port, error)
 		early.Go(func() { t.head() }) // git starts up while the plan is made
 		defer early.Wait()
 	}
-	series, err := t.loadFix(ctx, fix)
+	fix, series, err := t.loadFixes(ctx, fixes)
 	if err != nil {
 		return nil, err
 	}
 	return t.apply(fix, series, options)
+}
+
+// loadFixes reads FIX arguments, and returns one name for them all.
+func (t *target) loadFixes(ctx context.Context, fixes []string) (name string, series []*patch.Patch, err error) {
+	for _, fix := range fixes {
+		patches, err := t.loadFix(ctx, fix)
+		if err != nil {
+			return "", nil, err
+		}
+		series = append(series, patches...)
+	}
+	return strings.Join(fixes, " "), series, nil
 }
 
 func (t *target) apply(fix string, series []*patch.Patch, options ApplyOptions) (*Port, error) {
@@ -80,7 +96,7 @@ func (t *target) apply(fix string, series []*patch.Patch, options ApplyOptions) 
 		return nil, err
 	}
 	if writes && t.deservesRecord(done) {
-		done.Record = &record.Record{Fix: fix, From: request.From, Patches: series}
+		done.Record = &record.Record{Fix: fix, From: request.From, Patches: series, SignOff: options.SignOff}
 		err = t.write(done.Plan, done.Record)
 		done.Written = err == nil && len(done.Plan.Changes) > 0
 	}
@@ -99,17 +115,30 @@ func (t *target) write(plan *port.Plan, rec *record.Record) error {
 	if err != nil {
 		return err
 	}
-	rec.Plan, rec.Upstream, rec.Prefix, rec.Unchanged = *plan, absolute(t.Upstream), t.workspace.Prefix, unchanged
-	for _, name := range t.RuleFiles {
-		rec.RuleFiles = append(rec.RuleFiles, absolute(name))
+	rec.Plan, rec.Unchanged, rec.InGit = *plan, unchanged, t.headHasOld(plan.Changes)
+	t.noteOptions(rec)
+	var index []stages.Change
+	if slices.ContainsFunc(plan.Results, func(r port.Result) bool { return r.Marking != nil }) {
+		if index, err = t.stageConflicts(rec, plan.Changes); err != nil {
+			return err
+		}
 	}
-	rec.Base = t.head()
-	store, err := record.Open(t.workspace)
-	if err != nil {
-		return err
+	return t.withStore(func(store *record.Store) error { return store.Apply(rec, plan.Changes, index...) })
+}
+
+// headHasOld reports whether HEAD has, byte for byte, each file that changes replace.
+func (t *target) headHasOld(changes []tree.Change) bool {
+	if t.head() == "" {
+		return false
 	}
-	defer func() { _ = store.Close() }() // the lock also ends with the process
-	return store.Apply(rec, plan.Changes)
+	head, err := tree.Revision(t.repo, t.head())
+	return err == nil && !slices.ContainsFunc(changes, func(c tree.Change) bool {
+		if c.Before == nil {
+			return false
+		}
+		committed, err := head.Read(c.Path)
+		return err != nil || !sameData(committed, c.Before)
+	})
 }
 
 // absolute makes a path independent of the directory of later commands.
@@ -137,9 +166,7 @@ func snapshots(files tree.Tree, plan *port.Plan) ([]record.Snapshot, error) {
 		if err != nil {
 			return nil, err
 		}
-		if kept = append(kept, record.Snapshot{Path: result.Path}); file != nil {
-			kept[len(kept)-1] = record.Snapshot{Path: result.Path, Data: []byte(file.Data), Mode: file.Mode}
-		}
+		kept = append(kept, record.SnapshotOf(result.Path, file))
 	}
 	return kept, nil
 }

@@ -22,6 +22,7 @@ type CommitOptions struct {
 	Resolved  []string
 	Also      []string // files besides the port's, from the directory that the command runs in
 	WithEdits bool     // commit what the port's files had changed before it too
+	SignOff   bool
 }
 
 // A Committed is a commit made of a port.
@@ -66,7 +67,10 @@ func (l *lastPort) commit(ctx context.Context, how CommitOptions) (*Committed, e
 	if err := l.checkCanCommit(); err != nil {
 		return nil, err
 	}
-	leftOut, err := l.unfinished(how)
+	if l.Git != "" {
+		return nil, fmt.Errorf("this port is part of a git %s, which makes the commit: run git %[1]s --continue", l.Git)
+	}
+	said, leftOut, err := l.unfinished(how)
 	if err != nil {
 		return nil, err
 	}
@@ -79,6 +83,10 @@ func (l *lastPort) commit(ctx context.Context, how CommitOptions) (*Committed, e
 	if err != nil {
 		return nil, err
 	}
+	if how.SignOff || l.SignOff {
+		args = append(args, "--signoff")
+	}
+	done.Cautions = append(done.Cautions, l.failedVerify(ctx)...)
 	if done.Output, err = l.runCommit(ctx, message, paths, args); err != nil {
 		return nil, err
 	}
@@ -87,10 +95,31 @@ func (l *lastPort) commit(ctx context.Context, how CommitOptions) (*Committed, e
 		return nil, err
 	}
 	done.Commit, done.Subject = made.Hash, made.Subject
-	if err := l.update(func(rec *record.Record) { rec.Commit = made.Hash }); err != nil {
+	err = l.update(func(rec *record.Record) {
+		rec.Commit = made.Hash
+		for result, decision := range said {
+			rec.Decide(result, decision)
+		}
+	})
+	if err != nil {
 		return nil, fmt.Errorf("committed %s, but could not record that: %w", made, err)
 	}
 	return done, nil
+}
+
+// failedVerify returns a caution if the last run of verify did not pass.
+func (l *lastPort) failedVerify(ctx context.Context) []string {
+	if len(l.Runs) == 0 {
+		return nil
+	}
+	run := l.Runs[len(l.Runs)-1]
+	if run.Passed() {
+		return nil
+	}
+	if digest, err := l.digest(ctx); err == nil && digest != run.Tree {
+		return []string{"the last backport verify did not pass, and has not run since the files changed"}
+	}
+	return []string{"the last backport verify did not pass on these files"}
 }
 
 // wording returns the commit's message, and git's arguments for its author.

@@ -47,6 +47,9 @@ func (l *lastPort) pathsToCommit(ctx context.Context, how CommitOptions) (paths,
 	}
 	slices.Sort(paths)
 	paths = slices.Compact(paths)
+	if err := l.refuseToDropStaged(ctx, paths); err != nil {
+		return nil, nil, err
+	}
 	others, err = l.changedSince(ctx, "HEAD")
 	return paths, slices.DeleteFunc(others, among(paths)), err
 }
@@ -65,6 +68,13 @@ func (t *target) treePath(name string) (string, error) {
 		return "", fmt.Errorf("%s is not a file of this tree", name)
 	}
 	return path.Clean(filepath.ToSlash(inside)), nil
+}
+
+// ignoresModes reports whether the file system does not keep modes, which git
+// then does not compare.
+func (t *target) ignoresModes(ctx context.Context) bool {
+	trusted, _ := t.repo.Run(ctx, "config", "--type=bool", "core.fileMode")
+	return strings.TrimSpace(trusted) == "false"
 }
 
 // compareWithHead returns a test of whether a version of a changed file is
@@ -88,11 +98,7 @@ func (t *target) compareWithHead(ctx context.Context, changes []tree.Change) (fu
 		}
 	}
 	checkedOut, err := t.repo.CheckedOut(ctx, blobs)
-	// The file system may not keep modes, which git then does not compare.
-	ignoresModes := sync.OnceValue(func() bool {
-		trusted, _ := t.repo.Run(ctx, "config", "--type=bool", "core.fileMode")
-		return strings.TrimSpace(trusted) == "false"
-	})
+	ignoresModes := sync.OnceValue(func() bool { return t.ignoresModes(ctx) })
 	return func(name string, file *tree.File) bool {
 		switch own := stored[name]; {
 		case own == nil || file == nil:

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"backport/internal/record"
+	"backport/internal/resolve"
 	"backport/internal/source"
 	"backport/internal/tree"
 	"backport/patch"
@@ -46,6 +47,29 @@ func openLast(options Options) (*lastPort, error) {
 	} else if err != nil {
 		return nil, err
 	}
+	t, err := openAsRecorded(options, rec)
+	if err != nil {
+		return nil, err
+	}
+	last, err := t.portOf(rec)
+	if err != nil {
+		t.close()
+	}
+	return last, err
+}
+
+// openFiles opens the tree that dir is in, without its rules. The caller must close it.
+func openFiles(dir string) (*target, error) {
+	t, err := openRepos(Options{Dir: dir})
+	if err == nil {
+		t.tree = tree.Dir(t.workspace.Root)
+	}
+	return t, err
+}
+
+// openAsRecorded opens a target with a record's options in place of those that
+// are not given. The caller must close it.
+func openAsRecorded(options Options, rec *record.Record) (*target, error) {
 	if _, err := os.Stat(rec.Upstream); err == nil {
 		options.Upstream = cmp.Or(options.Upstream, rec.Upstream)
 	}
@@ -55,15 +79,28 @@ func openLast(options Options) (*lastPort, error) {
 	options.Target = cmp.Or(options.Target, rec.Plan.Target, "none")
 	options.RuleFiles = slices.Concat(rec.RuleFiles, options.RuleFiles)
 	t, err := openTarget(options)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		t.workspace.Prefix = rec.Prefix
 	}
-	t.workspace.Prefix = rec.Prefix
-	last, err := t.portOf(rec)
-	if err != nil {
-		t.close()
+	return t, err
+}
+
+// noteOptions is the reverse of openAsRecorded, and also notes HEAD.
+func (t *target) noteOptions(rec *record.Record) {
+	rec.Upstream, rec.Prefix, rec.Base = absolute(t.Upstream), t.workspace.Prefix, t.head()
+	for _, name := range t.RuleFiles {
+		rec.RuleFiles = append(rec.RuleFiles, absolute(name))
 	}
-	return last, err
+}
+
+// withStore runs work under the tree's lock.
+func (t *target) withStore(work func(*record.Store) error) error {
+	store, err := record.Open(t.workspace)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = store.Close() }() // the lock also ends with the process
+	return work(store)
 }
 
 // portOf reads the files of a record.
@@ -80,11 +117,12 @@ func (t *target) portOf(rec *record.Record) (*lastPort, error) {
 		return filepath.Ext(c.Path) == ".rej" && results[c.Path] == nil && results[strings.TrimSuffix(c.Path, ".rej")] != nil
 	})
 	for _, kept := range rec.Unchanged {
-		var file *tree.File
-		if kept.Mode != 0 {
-			file = &tree.File{Data: string(kept.Data), Mode: kept.Mode}
+		changes = append(changes, tree.Change{Path: kept.Path, Before: kept.File(), After: kept.File()})
+	}
+	for _, ours := range rec.Ours {
+		if i := slices.IndexFunc(changes, func(c tree.Change) bool { return c.Path == ours.Path }); i >= 0 {
+			changes[i].Before = ours.File()
 		}
-		changes = append(changes, tree.Change{Path: kept.Path, Before: file, After: file})
 	}
 	last := &lastPort{target: t, Record: rec}
 	for _, change := range changes {
@@ -95,6 +133,31 @@ func (t *target) portOf(rec *record.Record) (*lastPort, error) {
 		last.files = append(last.files, portFile{change.Path, change.Before, change.After, now, results[change.Path]})
 	}
 	return last, nil
+}
+
+func (f portFile) versions() resolve.File {
+	return resolve.File{Path: f.path, Before: f.before, After: f.after, Now: f.now}
+}
+
+// items returns the port's rejects and looks, as the tree is now.
+func (l *lastPort) items() []*resolve.Item {
+	files := make([]resolve.File, len(l.files))
+	for i, file := range l.files {
+		files[i] = file.versions()
+	}
+	return resolve.Items(l.Record, files)
+}
+
+func isUnsettled(it *resolve.Item) bool { return !it.IsSettled() }
+
+// firstMarker returns the index of a file's first line that is left of a
+// conflict's markers, or -1.
+func (l *lastPort) firstMarker(file portFile) int {
+	var hunks []patch.Hunk
+	for _, i := range file.results {
+		hunks = append(hunks, l.Plan.Results[i].HunksIn(l.Patches)...)
+	}
+	return file.versions().FirstMarker(hunks)
 }
 
 // changes returns what the port and the person have changed in its files.
@@ -125,20 +188,24 @@ func (t *target) completePatches(patches []*patch.Patch) error {
 // update changes the record under the tree's lock, and stores it. It fails if
 // the port is no longer the last.
 func (l *lastPort) update(change func(*record.Record)) error {
-	store, err := record.Open(l.workspace)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = store.Close() }() // the lock also ends with the process
-	rec, err := store.Last()
-	if errors.Is(err, record.ErrNone) || err == nil && !rec.Time.Equal(l.Time) {
-		return record.ErrOvertaken
-	} else if err != nil {
-		return err
-	}
-	change(rec)
-	change(l.Record)
-	return store.Update(rec)
+	return l.withRecord(func(store *record.Store, rec *record.Record) error {
+		change(rec)
+		change(l.Record)
+		return store.Update(rec)
+	})
+}
+
+// withRecord runs work under the tree's lock, on the record as it is stored.
+func (l *lastPort) withRecord(work func(*record.Store, *record.Record) error) error {
+	return l.withStore(func(store *record.Store) error {
+		rec, err := store.Last()
+		if errors.Is(err, record.ErrNone) || err == nil && !rec.Time.Equal(l.Time) {
+			return record.ErrOvertaken
+		} else if err != nil {
+			return err
+		}
+		return work(store, rec)
+	})
 }
 
 func (l *lastPort) paths() (paths []string) {

@@ -4,26 +4,43 @@ import (
 	"errors"
 
 	"backport/internal/record"
+	"backport/internal/resolve"
 	"backport/internal/tree"
 )
 
+// A Standing is the last port, with what has become of it since.
+type Standing struct {
+	Port
+	Items   []*resolve.Item
+	Waiting int // the fixes of a series that come after it
+}
+
 // Status returns the last port of the tree that dir is in.
-func Status(dir string) (*Port, error) {
-	workspace, err := tree.Discover(dir)
+func Status(dir string) (*Standing, error) {
+	t, err := openFiles(dir)
 	if err != nil {
 		return nil, err
 	}
-	recovered, err := recoverTree(workspace, true)
-	if err != nil {
+	defer t.close()
+	now := &Standing{Port: Port{Root: t.workspace.Root}}
+	if now.Recovered, err = recoverTree(t.workspace, true); err != nil {
 		return nil, err
 	}
-	view := record.Peek(workspace)
+	view := record.Peek(t.workspace)
 	rec, err := view.Last()
 	if err != nil {
-		return &Port{Recovered: recovered}, err
+		return now, err
+	}
+	last, err := t.portOf(rec)
+	if err != nil {
+		return now, err
 	}
 	rec.Plan.Changes, err = view.Changes(rec)
-	return &Port{Root: workspace.Root, Plan: &rec.Plan, Patches: rec.Patches, Written: len(rec.Plan.Changes) > 0, Recovered: recovered}, err
+	now.Plan, now.Patches, now.Written, now.Record, now.Items = &rec.Plan, rec.Patches, len(rec.Plan.Changes) > 0, rec, last.items()
+	if series, at, err := view.Series(); err == nil {
+		now.Waiting = max(len(series.Series.Rest)-at.Fix-1, 0)
+	}
+	return now, err
 }
 
 // ErrInterrupted means that a tree is partly written, and that the command may

@@ -3,95 +3,78 @@ package workflow
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"backport/internal/port"
+	"backport/internal/record"
+	"backport/internal/resolve"
 	"backport/internal/tree"
 )
 
 // An UnfinishedError means that a port still needs a person.
 type UnfinishedError struct {
 	Markers []string // as "path:line"
-	Rejects []port.Result
+	Rejects []string // as "path#hunk"
 }
 
 func (e *UnfinishedError) Error() string {
 	var message strings.Builder
 	message.WriteString("the port is not finished, so nothing is committed")
 	for _, place := range e.Markers {
-		fmt.Fprintf(&message, "\n  %s  a conflict marker remains", place)
+		fmt.Fprintf(&message, "\n%s: a conflict marker remains", place)
 	}
-	for _, r := range e.Rejects {
-		fmt.Fprintf(&message, "\n  %s  is rejected, and its place is untouched", hunkName(r))
+	for _, name := range e.Rejects {
+		fmt.Fprintf(&message, "\n%s is rejected, and its place is untouched", name)
 	}
-	if len(e.Rejects) > 0 {
-		fmt.Fprintf(&message, "\nPort it by hand (backport status shows it), or say why not: --leave-out %s\n"+
-			"if it is left out on purpose, or --resolved if it went elsewhere. Both also take a file, or all.", hunkName(e.Rejects[0]))
+	if message.WriteString("\nRun backport resolve"); len(e.Rejects) > 0 {
+		fmt.Fprintf(&message, ", or say why not: --leave-out %s if it is left out\n"+
+			"on purpose, or --resolved if it went elsewhere. Both also take a file, or all", e.Rejects[0])
 	}
-	return message.String()
+	return message.String() + "."
 }
 
-func hunkName(r port.Result) string {
-	if r.Hunk == 0 {
-		return r.Path
-	}
-	return r.Path + "#" + strconv.Itoa(r.Hunk)
-}
-
-// rejectsNamed returns the rejects, as indexes of the results, that the user
-// names as "all", "FILE" or "FILE#HUNK". The end of a path will do for FILE.
-func rejectsNamed(plan *port.Plan, flag string, names []string) ([]int, error) {
-	var named []int
-	for _, name := range names {
-		tail, paths := "/"+strings.TrimPrefix(strings.ReplaceAll(name, `\`, "/"), "./"), map[string]bool{}
-		exact := slices.ContainsFunc(plan.Results, func(r port.Result) bool { return "/"+r.Path == tail || "/"+hunkName(r) == tail })
-		fits := func(full string) bool { return "/"+full == tail || !exact && strings.HasSuffix("/"+full, tail) }
-		for i, r := range plan.Results {
-			if r.Outcome == port.Rejected && (name == "all" || fits(r.Path) || fits(hunkName(r))) {
-				named, paths[r.Path] = append(named, i), true
-			}
-		}
-		if len(paths) == 0 {
-			return nil, fmt.Errorf("%s %s: no such hunk or file is rejected; write FILE or FILE#HUNK, as backport status shows them", flag, name)
-		} else if len(paths) > 1 && name != "all" {
-			return nil, fmt.Errorf("%s %s: %d rejected files have that name; give more of the path", flag, name, len(paths))
-		}
-	}
-	return named, nil
-}
-
-// unfinished returns an *UnfinishedError if markers remain, or a reject's place
-// is untouched and the user has not said why. Otherwise it names what is left
-// out: those rejects, and the ported files that the user has put back.
-func (l *lastPort) unfinished(how CommitOptions) ([]string, error) {
-	unwanted, err := rejectsNamed(&l.Plan, "--leave-out", how.LeaveOut)
+// unfinished returns an *UnfinishedError if markers remain, or a reject is open
+// and the user has not said why. Otherwise it returns what the user has said, and
+// names what is left out: such rejects, and the ported files that are put back.
+func (l *lastPort) unfinished(how CommitOptions) (said map[int]record.Decision, leftOut []string, err error) {
+	items := l.items()
+	rejects := slices.DeleteFunc(slices.Clone(items), func(it *resolve.Item) bool { return !it.IsReject() })
+	unwanted, err := resolve.Named(rejects, "rejected", how.LeaveOut)
 	if err != nil {
-		return nil, err
+		return nil, nil, fmt.Errorf("--leave-out %w", err)
 	}
-	resolved, err := rejectsNamed(&l.Plan, "--resolved", how.Resolved)
+	elsewhere, err := resolve.Named(rejects, "rejected", how.Resolved)
 	if err != nil {
-		return nil, err
+		return nil, nil, fmt.Errorf("--resolved %w", err)
 	}
-	open, leftOut := &UnfinishedError{}, []string{}
+	open, said, leftOut := &UnfinishedError{}, map[int]record.Decision{}, []string{}
+	marked, putBack := map[string]bool{}, map[string]bool{}
 	for _, file := range l.files {
 		if line := l.firstMarker(file); line >= 0 {
-			open.Markers = append(open.Markers, fmt.Sprintf("%s:%d", file.path, line+1))
+			open.Markers, marked[file.path] = append(open.Markers, fmt.Sprintf("%s:%d", file.path, line+1)), true
 		}
-		for _, i := range file.results {
-			switch r := l.Plan.Results[i]; {
-			case (r.Outcome == port.Applied || r.Outcome == port.Adapted) && tree.Same(file.before, file.now) && !slices.Contains(leftOut, r.Path):
-				leftOut = append(leftOut, r.Path)
-			case r.Outcome != port.Rejected || slices.Contains(resolved, i) || l.isTouched(r, file):
-			case slices.Contains(unwanted, i):
-				leftOut = append(leftOut, hunkName(r))
-			default:
-				open.Rejects = append(open.Rejects, r)
-			}
+		putBack[file.path] = tree.Same(file.before, file.now)
+	}
+	for _, it := range items {
+		switch {
+		case it.State == resolve.LeftOut:
+			leftOut, putBack[it.Path] = append(leftOut, it.Name()), false
+		case it.State != resolve.Open || marked[it.Path]:
+		case slices.Contains(elsewhere, it):
+			said[it.Index] = record.Decision{Choice: record.Elsewhere}
+		case slices.Contains(unwanted, it):
+			said[it.Index], leftOut = record.Decision{Choice: record.LeaveOut, Nothing: true}, append(leftOut, it.Name())
+		default:
+			open.Rejects = append(open.Rejects, it.Name())
+		}
+	}
+	for _, r := range l.Plan.Results {
+		if (r.Outcome == port.Applied || r.Outcome == port.Adapted) && putBack[r.Path] {
+			leftOut, putBack[r.Path] = append(leftOut, r.Path), false
 		}
 	}
 	if len(open.Markers)+len(open.Rejects) > 0 {
-		return nil, open
+		return nil, nil, open
 	}
-	return leftOut, nil
+	return said, leftOut, nil
 }

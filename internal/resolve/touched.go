@@ -1,4 +1,4 @@
-package workflow
+package resolve
 
 import (
 	"slices"
@@ -6,22 +6,17 @@ import (
 
 	"backport/internal/lang"
 	"backport/internal/marker"
-	"backport/internal/port"
 	"backport/internal/text"
 	"backport/internal/tree"
 	"backport/patch"
 )
 
-// firstMarker returns the index of the first new line that is a conflict marker,
-// or -1. One that the fix itself adds is text like any other.
-func (l *lastPort) firstMarker(file portFile) int {
-	var added []string
-	for _, i := range file.results {
-		_, lines := changedLines(l.Plan.Results[i].HunksIn(l.Patches))
-		added = append(added, lines...)
-	}
-	before, now := linesOf(file.before), linesOf(file.now)
-	wasMarked := len(marker.Find(linesOf(file.after))) > 0
+// FirstMarker returns the index of the first new line that is a conflict marker,
+// or -1. One that the fix's own hunks add is text like any other.
+func (file File) FirstMarker(hunks []patch.Hunk) int {
+	_, added := changedLines(hunks)
+	before, now := linesOf(file.Before), linesOf(file.Now)
+	wasMarked := len(marker.Find(linesOf(file.After))) > 0
 	for _, edit := range text.Diff(before, now) {
 		for i := edit.New.Start; i < edit.New.End; i++ {
 			line := text.Chomp(now[i])
@@ -37,24 +32,30 @@ func (l *lastPort) firstMarker(file portFile) int {
 
 // isTouched reports whether a person has changed more than white space where a
 // rejected hunk belongs or, if it has no place, made a change like the hunk's.
-func (l *lastPort) isTouched(r port.Result, file portFile) bool {
+func (it *Item) isTouched(diff *fileDiff) bool {
 	const slack = 2 // lines around the place
-	if r.Hunk == 0 {
-		return !tree.Same(file.after, file.now)
+	if it.Hunk == 0 {
+		return !tree.Same(it.File.After, it.File.Now)
 	}
-	ported, line := withoutMarkers(linesOf(file.after), r.Line-1)
-	before, now := trimmed(ported), trimmed(linesOf(file.now))
-	removed, added := changedLines(r.HunksIn(l.Patches))
+	var place text.Span // in the port's file with the target's side of each conflict
+	if blocks := it.blocksIn(diff.after); len(blocks) > 0 {
+		place = text.Span{Start: withoutMarkers(diff.after, blocks[0].Start), End: withoutMarkers(diff.after, blocks[len(blocks)-1].End)}
+	} else if it.Conflict != nil {
+		place.Start = withoutMarkers(diff.after, it.Result.Line-1)
+		place.End = place.Start + len(it.Conflict.Has)
+	}
+	before, now := trimmed(marker.Take(diff.after, marker.Ours)), trimmed(marker.Take(diff.now, marker.Ours))
+	removed, added := changedLines(it.Hunks())
 	for _, edit := range text.Diff(before, now) {
 		out, in := before[edit.Old.Start:edit.Old.End], now[edit.New.Start:edit.New.End]
 		if text.SameButSpacing(out, in) {
 			continue
 		}
-		if r.Conflict == nil || r.Conflict.Placeless {
+		if it.Conflict == nil || it.Conflict.Placeless {
 			if resembles(out, removed) || resembles(in, added) {
 				return true
 			}
-		} else if edit.Old.Start <= line+len(r.Conflict.Has)+slack && edit.Old.End >= line-slack {
+		} else if edit.Old.Start <= place.End+slack && edit.Old.End >= place.Start-slack {
 			return true
 		}
 	}
@@ -91,22 +92,10 @@ func trimmed(lines []string) []string {
 	return bare
 }
 
-// withoutMarkers returns lines with only the target's side of each conflict,
-// and where the line at an index then is.
-func withoutMarkers(lines []string, index int) ([]string, int) {
-	for _, block := range slices.Backward(marker.Find(lines)) {
-		own := slices.IndexFunc(lines[block.Start:block.End], func(line string) bool { return strings.HasPrefix(line, "||||||| ") })
-		if own < 0 {
-			continue
-		}
-		if index >= block.End {
-			index -= block.Len() - (own - 1)
-		} else if index > block.Start {
-			index = min(index, block.Start+own) - 1
-		}
-		lines = slices.Concat(lines[:block.Start], lines[block.Start+1:block.Start+own], lines[block.End:])
-	}
-	return lines, index
+// withoutMarkers returns where the line at an index is, once only the target's
+// side of each conflict is left.
+func withoutMarkers(lines []string, index int) int {
+	return len(marker.Take(lines[:min(max(index, 0), len(lines))], marker.Ours))
 }
 
 // resembles reports whether some line has most of the words of a wanted one.
