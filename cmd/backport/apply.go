@@ -63,6 +63,8 @@ Exit status: 0 all ported; 1 something was rejected, and the rest is applied;
 	return cmd
 }
 
-func statusOf(plan *port.Plan) error {
-	return map[port.Status]error{port.HasReject: exitFindings, port.NeedsLook: exitLook}[plan.Status()]
+func statusOf(plan *port.Plan) error { return exitFor(plan.Status()) }
+
+func exitFor(status port.Status) error {
+	return map[port.Status]error{port.HasReject: exitFindings, port.NeedsLook: exitLook}[status]
 }

@@ -7,6 +7,7 @@ func commands() []*cobra.Command {
 	return []*cobra.Command{
 		newApply(),
 		newStatus(),
+		newResolve(),
 		newUndo(),
 		newCheck(),
 		newWhy(),
@@ -17,5 +18,6 @@ func commands() []*cobra.Command {
 		newRFR(),
 		newScan(),
 		newRules(),
+		newMergeDriver(),
 	}
 }

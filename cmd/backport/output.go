@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"backport/internal/port"
 	"backport/internal/report"
 	"backport/internal/workflow"
 )
@@ -117,5 +118,9 @@ func dirIn(root string) string {
 
 func (p *portPrinter) port(w io.Writer, done *workflow.Port) error {
 	shown := p.shown(done)
-	return p.print(w, shown.Value(), func(t *report.Terminal) { t.Port(shown) })
+	return p.print(w, shown.Value(), func(t *report.Terminal) {
+		if t.Port(shown); done.Record != nil && done.Plan.Count(port.Rejected) > 0 {
+			t.HowToResolve(done.Remembered)
+		}
+	})
 }

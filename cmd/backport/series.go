@@ -70,7 +70,7 @@ func (s *seriesFlags) run(cmd *cobra.Command, args []string, options workflow.Ap
 		if values = append(values, value); step.Port != nil {
 			say(step.Port.Recovered)
 			if value["port"] = printer.shown(step.Port).Value(); !printer.json {
-				printErr = errors.Join(printErr, printer.port(out, step.Port))
+				printErr = errors.Join(printErr, printer.print(out, nil, func(t *report.Terminal) { t.Port(printer.shown(step.Port)) }))
 			}
 		}
 		if step.Port == nil && step.Committed == nil {

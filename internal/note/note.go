@@ -63,6 +63,10 @@ const (
 	LeftBehind Kind = "left-behind" // the target still uses what the fix took away
 )
 
+// Remembered is the kind that resolve gives to a resolution that it takes from an
+// earlier port.
+const Remembered Kind = "remembered"
+
 // FindsOwnPlace reports whether a merge of this kind goes by something other
 // than the hunk's context.
 func (k Kind) FindsOwnPlace() bool {

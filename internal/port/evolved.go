@@ -34,7 +34,9 @@ func (p *porter) recognise() {
 	if !isInDoubt || p.Verbatim || p.Earlier != nil {
 		return
 	}
-	results := slices.DeleteFunc(slices.Clone(p.results), func(r *Result) bool { return r.Outcome == Dropped || r.Outcome == AlreadyApplied && r.Op == patch.Delete })
+	results := slices.DeleteFunc(slices.Clone(p.results), func(r *Result) bool {
+		return r.Outcome == Dropped || r.Outcome == AlreadyApplied && r.Op == patch.Delete
+	})
 	var parts []evolved.Part
 	var owners []*Result
 	for _, r := range results {

@@ -64,6 +64,11 @@ func (e *entry) earlierAt(at place, hunk int) *Result {
 // wrong, the patch is ported afresh without them; each round withholds more.
 func portFix(request Request, index int, base tree.Tree) *porter {
 	f := &fix{index: index, patch: request.Patches[index], base: newReader(base), library: cmp.Or(request.Library, &lang.Library{}), withheld: map[hunkKey]string{}}
+	for _, result := range request.Withhold {
+		if result.Fix == index {
+			f.withheld[keyOf(&result)] = "it is left to a person"
+		}
+	}
 	for {
 		p := &porter{Request: request, fix: f, files: newStage(f.base), drafts: map[string]*draft{}, claimed: map[string]bool{}, removed: map[string]*Result{}}
 		p.openPrograms()

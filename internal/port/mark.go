@@ -20,18 +20,25 @@ func (m *Marking) firstConflict() Piece {
 	return m.Pieces[max(slices.IndexFunc(m.Pieces, func(p Piece) bool { return p.InConflict }), 0)]
 }
 
+// Merges reports whether any of the hunk's own lines go in without a conflict.
+func (m *Marking) Merges() bool {
+	return slices.ContainsFunc(m.Pieces, func(p Piece) bool { return !p.InConflict && !p.isSideEffect })
+}
+
 // A Piece is a run of lines that a rejected hunk changes.
 type Piece struct {
 	Plain, Marked text.Span
 	Sides         marker.Sides // upstream's new lines are adapted
 	InConflict    bool         // otherwise it merged, and has no markers and no base
+	isSideEffect  bool
 }
 
 // A rejectedPart is a part of a hunk that waits for the end of the port.
 type rejectedPart struct {
 	merge.Part
-	owner *Result
-	plain text.Span // At, before any part went in
+	owner        *Result
+	plain        text.Span // At, before any part went in
+	isSideEffect bool
 }
 
 func (part *rejectedPart) isPlaceless() bool { return part.owner.Conflict.Placeless }
@@ -115,7 +122,7 @@ func (d *draft) addSideEffects(plain []string) {
 	end.At = text.Point(len(d.lines))
 	for _, next := range append(d.parts, end) {
 		for _, e := range text.Diff(plain[before:next.plain.Start], d.lines[after:next.At.Start]) {
-			effect := &rejectedPart{plain: text.Span{Start: before + e.Old.Start, End: before + e.Old.End}, owner: next.owner}
+			effect := &rejectedPart{plain: text.Span{Start: before + e.Old.Start, End: before + e.Old.End}, owner: next.owner, isSideEffect: true}
 			if effect.At = (text.Span{Start: after + e.New.Start, End: after + e.New.End}); e.New.Len() > 0 {
 				if owner := d.owners[effect.At.Start]; owner != nil && owner.Outcome == Rejected {
 					effect.owner = owner
@@ -133,7 +140,7 @@ func (d *draft) addSideEffects(plain []string) {
 func (d *draft) markers(plain []string, target string) (edits []edit) {
 	shift := 0
 	for _, part := range d.parts {
-		piece := Piece{Plain: part.plain, InConflict: part.InConflict}
+		piece := Piece{Plain: part.plain, InConflict: part.InConflict, isSideEffect: part.isSideEffect}
 		piece.Sides = marker.Sides{plain[part.plain.Start:part.plain.End], part.Base, d.lines[part.At.Start:part.At.End]}
 		lines := piece.Sides[marker.Theirs]
 		if part.InConflict {

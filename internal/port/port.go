@@ -29,6 +29,8 @@ type Request struct {
 	// Library, if set, keeps the files that are lexed, for the caller to use again.
 	Library *lang.Library
 
+	Withhold []Result // hunks to reject, whatever would become of them
+
 	Verbatim    bool // only merge: leave the added text as upstream wrote it, and audit nothing
 	Thorough    bool // suspect any patch that needs a look of being there already, not just one with a reject
 	Markers     bool // write conflict markers for rejected hunks

@@ -72,6 +72,25 @@ func (r *Record) Stage(path string, before, after stages.Entries) stages.Change 
 	return stages.Change{Path: path, Before: before, After: after}
 }
 
+// StagedAtFirst returns what Stage noted for a path. The record may be nil.
+func (r *Record) StagedAtFirst(path string) (entries stages.Entries, ok bool) {
+	if r != nil {
+		entries, ok = r.Staged[path]
+	}
+	return entries, ok
+}
+
+// NoteResolved notes a change by resolve to a file that the port left as ported.
+func (r *Record) NoteResolved(change tree.Change, ported *tree.File) {
+	if r.Resolved == nil {
+		r.Resolved = map[string]string{}
+	}
+	hasOtherEdits := !tree.Same(change.Before, ported) && r.Resolved[change.Path] != Digest(change.Before)
+	if r.Resolved[change.Path] = Digest(change.After); hasOtherEdits {
+		r.Resolved[change.Path] = ""
+	}
+}
+
 // Decide notes the decision about a result.
 func (r *Record) Decide(result int, decision Decision) {
 	if r.Decisions == nil {

@@ -18,6 +18,16 @@ func (t *Terminal) Committed(hash, subject string, files int, leftOut, others []
 	}
 }
 
+// HowToResolve names the command for a port's rejects, of which some may have
+// been resolved before.
+func (t *Terminal) HowToResolve(remembered int) {
+	if remembered > 0 {
+		t.Line("Next: backport resolve, which remembers %s that you resolved before.", count(remembered, "conflict"))
+	} else {
+		t.Line("Next: backport resolve")
+	}
+}
+
 // Stopped says how to go on with a series, if it has stopped.
 func (t *Terminal) Stopped(stopped bool, waiting int) {
 	if stopped && waiting > 0 {

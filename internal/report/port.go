@@ -21,6 +21,7 @@ type Port struct {
 	Written  bool   // the tree holds the changes
 	Verbose  bool   // also list what needs no attention
 	Dir      string // of the tree, from which paths are given; "" for its root
+	Brief    bool   // leave out the rejects and looks, which are shown next
 	Rescued  string // where undo has saved later edits
 }
 
@@ -56,6 +57,9 @@ func (w portWriter) results(results []port.Result) {
 		case w.port.Verbose || r.Outcome == port.AlreadyApplied || r.Outcome == port.Dropped || r.Outcome == port.Adapted && (len(r.Notes) == 0 || len(w.notesOf(r)) > 0):
 			rest = append(rest, r)
 		}
+	}
+	if w.port.Brief {
+		rejects, looks = nil, nil
 	}
 	for group := slices.Concat(rejects, looks, rest); len(group) > 0; {
 		n := 1 + sameFate(group[0], group[1:])

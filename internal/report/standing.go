@@ -102,6 +102,10 @@ type itemValue struct {
 	Choice record.Choice `json:"choice,omitempty"`
 	Reason string        `json:"reason,omitempty"`
 	Looks  []port.Note   `json:"looks,omitempty"`
+
+	// Only resolve gives these.
+	Proposal   []string `json:"proposal,omitempty"`
+	Remembered bool     `json:"remembered,omitempty"`
 }
 
 // A nowValue is what has become of a port, in JSON.
@@ -113,7 +117,9 @@ type nowValue struct {
 func nowOf(items []*resolve.Item) nowValue {
 	now := nowValue{resolve.Status(items), []itemValue{}}
 	for _, it := range items {
-		now.Items = append(now.Items, itemValue{it.Index, it.Name(), it.Path, it.Line, it.State, it.Decision.Choice, it.Decision.Reason, it.Looks})
+		now.Items = append(now.Items, itemValue{
+			Result: it.Index, Name: it.Name(), Path: it.Path, Line: it.Line, State: it.State, Choice: it.Decision.Choice, Reason: it.Decision.Reason, Looks: it.Looks,
+		})
 	}
 	return now
 }

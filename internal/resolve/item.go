@@ -46,6 +46,10 @@ type Item struct {
 	Decision record.Decision // with no Choice if it was settled by hand, or not at all
 	Line     int             // in the file as it is now; 0 if it has no place
 	Looks    []port.Note     // that are still to be taken, with their lines as they are now
+
+	// Withhold, which the caller sets, makes the port again. It returns the file
+	// with a hunk that went in, and that hunk as if it had been rejected.
+	Withhold func() (with *tree.File, without *port.Marking, err error)
 }
 
 // IsReject reports whether the port rejected it, whatever happened since.

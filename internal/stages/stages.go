@@ -107,7 +107,7 @@ func Apply(repo *git.Repo, changes []Change) error {
 	}
 	paths := slices.Sorted(maps.Keys(byPath))
 	now, err := Read(repo, paths)
-	var input strings.Builder
+	var input, merged strings.Builder
 	for _, path := range paths {
 		change := byPath[path]
 		if !slices.Equal(now[path], change.Before) || slices.Equal(change.Before, change.After) {
@@ -119,9 +119,17 @@ func Apply(repo *git.Repo, changes []Change) error {
 		for _, entry := range change.After {
 			fmt.Fprintf(&input, "%o %s %d\t%s\x00", entry.Mode, entry.ID, entry.Stage, path)
 		}
+		if change.After.At(Merged) != nil {
+			merged.WriteString(path + "\x00")
+		}
 	}
 	if err == nil && input.Len() > 0 {
 		_, err = run(repo, input.String(), "update-index", "-z", "--index-info")
+	}
+	if err == nil && merged.Len() > 0 {
+		// Until git has seen that a file matches its new entry, commands such as
+		// cherry-pick --abort take it for edited. git status would see to it too.
+		_, _ = run(repo, merged.String(), "--literal-pathspecs", "add", "--refresh", "--pathspec-from-file=-", "--pathspec-file-nul")
 	}
 	return err
 }

@@ -9,6 +9,7 @@ import (
 
 	"backport/internal/port"
 	"backport/internal/record"
+	"backport/internal/resolve"
 	"backport/internal/ship"
 	"backport/internal/stages"
 	"backport/internal/tree"
@@ -27,13 +28,14 @@ type ApplyOptions struct {
 
 // A Port is a plan, with what it was made from and what was done with it.
 type Port struct {
-	Plan      *port.Plan
-	Patches   []*patch.Patch
-	Root      string // of the tree, if the plan is about its files on disk
-	Detected  bool   // the target was not named
-	Written   bool   // the tree holds the plan's changes
-	Diff      []byte // the changes, if ApplyOptions.Output asked for them
-	Recovered string // what was done about an interrupted run
+	Plan       *port.Plan
+	Patches    []*patch.Patch
+	Root       string // of the tree, if the plan is about its files on disk
+	Detected   bool   // the target was not named
+	Written    bool   // the tree holds the plan's changes
+	Diff       []byte // the changes, if ApplyOptions.Output asked for them
+	Recovered  string // what was done about an interrupted run
+	Remembered int    // the rejects whose conflict was resolved before
 
 	Record *record.Record // nil if the port left none
 }
@@ -100,6 +102,9 @@ func (t *target) apply(fix string, series []*patch.Patch, options ApplyOptions) 
 		err = t.write(done.Plan, done.Record)
 		done.Written = err == nil && len(done.Plan.Changes) > 0
 	}
+	if err == nil && done.Record != nil && done.Plan.Count(port.Rejected) > 0 {
+		done.Remembered = len(slices.DeleteFunc(resolve.Items(done.Record, nil), func(it *resolve.Item) bool { return !t.memory().Has(it) }))
+	}
 	return done, err
 }
 
@@ -114,6 +119,12 @@ func (t *target) write(plan *port.Plan, rec *record.Record) error {
 	unchanged, err := snapshots(disk, plan)
 	if err != nil {
 		return err
+	}
+	for _, ours := range rec.Ours { // a file that stays as git left it is the port's too
+		isKept := slices.ContainsFunc(unchanged, func(s record.Snapshot) bool { return s.Path == ours.Path })
+		if file, _ := disk.Read(ours.Path); !isKept && !slices.Contains(pathsOf(plan.Changes), ours.Path) {
+			unchanged = append(unchanged, record.SnapshotOf(ours.Path, file))
+		}
 	}
 	rec.Plan, rec.Unchanged, rec.InGit = *plan, unchanged, t.headHasOld(plan.Changes)
 	t.noteOptions(rec)

@@ -90,6 +90,7 @@ func (l *lastPort) commit(ctx context.Context, how CommitOptions) (*Committed, e
 	if done.Output, err = l.runCommit(ctx, message, paths, args); err != nil {
 		return nil, err
 	}
+	l.rememberHandWork()
 	made, err := history.Read(l.repo, "HEAD")
 	if err != nil {
 		return nil, err

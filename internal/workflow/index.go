@@ -70,10 +70,8 @@ func (t *target) stageConflicts(rec *record.Record, changes []tree.Change) (inde
 		entries := now[change.Path]
 		if _, isOwn := rec.Staged[change.Path]; len(entries) == 0 || entries.InConflict() && !isOwn {
 			continue
-		} else if !entries.InConflict() && !slices.Equal(entries, head[change.Path]) {
-			if staged, err := t.checkedOut(context.Background(), change.Path, &entries[0]); err != nil || !sameData(staged, change.Before) {
-				continue
-			}
+		} else if !entries.InConflict() && !slices.Equal(entries, head[change.Path]) && !t.isStaged(change.Path, entries, change.Before) {
+			continue
 		}
 		conflict, err := t.conflictEntries(change.Path, change.After, entries[0].Mode)
 		if err != nil {
@@ -148,4 +146,54 @@ func liesBetween(first, middle, last *tree.File) bool {
 		}
 	}
 	return true
+}
+
+// restage returns the changes that keep git's index in step with the port's
+// files, of which some are about to change. A file stays in conflict while it has
+// markers. After that it gets back the entry that it had, as the port's other files
+// are not staged either; but a git command that waits needs it staged, once it
+// is settled.
+func (l *lastPort) restage(changes []tree.Change) ([]stages.Change, error) {
+	if l.head() == "" {
+		return nil, nil
+	}
+	index, err := l.stageConflicts(l.Record, changes)
+	if err != nil || len(l.Staged) == 0 && l.Git == "" {
+		return index, err
+	}
+	entries, err := stages.Read(l.repo, l.paths())
+	if err != nil {
+		return nil, err
+	}
+	waits := map[string]bool{}
+	for _, it := range l.items() {
+		if !it.IsSettled() {
+			waits[it.Path], waits[it.Source] = true, true
+		}
+	}
+	for _, file := range l.files {
+		now := entries[file.path]
+		original, isOwn := l.Staged[file.path]
+		switch {
+		case l.firstMarker(file) >= 0:
+		case l.Git == "" && isOwn && now.InConflict():
+			index = append(index, l.Stage(file.path, now, original))
+		case l.Git != "" && !waits[file.path] && (now.InConflict() || isOwn && slices.Contains(pathsOf(changes), file.path) || !isOwn && l.isStaged(file.path, now, file.before)):
+			var merged stages.Entries
+			if file.now != nil {
+				entry, err := stages.Store(l.repo, stages.Merged, patch.Version{Path: file.path, Data: file.now.Data, Mode: file.now.Mode})
+				if merged = append(merged, entry); err != nil {
+					return nil, &record.WriteError{Err: err}
+				}
+			}
+			index = append(index, l.Stage(file.path, now, merged))
+		}
+	}
+	return index, nil
+}
+
+// isStaged reports whether some entries are a version of a file, and nothing else.
+func (t *target) isStaged(path string, entries stages.Entries, file *tree.File) bool {
+	staged, err := t.checkedOut(context.Background(), path, entries.At(stages.Merged))
+	return err == nil && sameData(staged, file)
 }

@@ -140,12 +140,14 @@ func (f portFile) versions() resolve.File {
 }
 
 // items returns the port's rejects and looks, as the tree is now.
-func (l *lastPort) items() []*resolve.Item {
+func (l *lastPort) items() []*resolve.Item { return resolve.Items(l.Record, l.versions()) }
+
+func (l *lastPort) versions() []resolve.File {
 	files := make([]resolve.File, len(l.files))
 	for i, file := range l.files {
 		files[i] = file.versions()
 	}
-	return resolve.Items(l.Record, files)
+	return files
 }
 
 func isUnsettled(it *resolve.Item) bool { return !it.IsSettled() }

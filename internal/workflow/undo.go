@@ -55,6 +55,8 @@ func (t *target) undo(ctx context.Context, force bool) (*Undone, error) {
 		}
 		if err != nil {
 			return nil, err
+		} else if force {
+			last.rememberHandWork()
 		}
 	}
 	undone := &Undone{}

@@ -1,0 +1,108 @@
+package merge
+
+import (
+	"slices"
+	"strings"
+
+	"backport/internal/lang"
+	"backport/internal/text"
+)
+
+// Propose guesses what should stand in place of a conflict, and says how it got
+// there. No resolver would stand by the guess: it is for a person to judge.
+func Propose(language *lang.Profile, base, ours, theirs []string) (lines []string, how string) {
+	m := &merger{Language: language}
+	edits := text.Diff(m.keys(base), m.keys(theirs))
+	switch {
+	case m.sameLines(base, ours) || len(filled(theirs)) == 0:
+		return theirs, "upstream's side"
+	case len(edits) == 1 && edits[0].Old.Len() == 0:
+		at := m.counterpart(base, ours, edits[0].Old.Start)
+		return slices.Concat(ours[:at], theirs[edits[0].New.Start:edits[0].New.End], ours[at:]), "the target's lines, and upstream's new ones"
+	case len(filled(ours)) == 0:
+		versions := m.edits(language.Fragment(base), language.Fragment(theirs)).pairs
+		for i, line := range theirs {
+			if !slices.Contains(versions, i) {
+				lines = append(lines, line)
+			}
+		}
+		return slices.Concat(ours, lines), "upstream's side, without the lines that the target never had"
+	}
+	if carried := carry(text.Join(base), text.Join(ours), text.Join(theirs)); carried != text.Join(theirs) && strings.HasSuffix(carried, "\n") {
+		return text.Lines(carried), "upstream's side, with the target's own words"
+	}
+	return theirs, "upstream's side"
+}
+
+// counterpart returns the place in ours for one between two lines of base.
+func (m *merger) counterpart(base, ours []string, at int) int {
+	if at == len(base) {
+		return len(ours)
+	}
+	a := m.edits(m.Language.Fragment(base), m.Language.Fragment(ours))
+	above, _ := a.extent(text.Span{End: at})
+	if below, ok := a.extent(text.Span{Start: at, End: len(base)}); ok && at > 0 {
+		return max(above.End, below.Start-(slices.Index(a.pairs, below.Start)-at))
+	} else if at > 0 && above.Len() == 0 {
+		return min(at, len(ours))
+	}
+	return above.End
+}
+
+// carry makes in theirs those of the target's token edits that upstream's leave
+// room for. Unlike weave it never fails: where the two overlap, upstream's wins.
+func carry(base, ours, theirs string) string {
+	baseTexts, ourTokens, theirTokens := lang.Texts(atoms(base)), atoms(ours), atoms(theirs)
+	ourEdits, theirEdits := text.Diff(baseTexts, lang.Texts(ourTokens)), text.Diff(baseTexts, lang.Texts(theirTokens))
+	kept := slices.DeleteFunc(text.Pairs(ourEdits, len(baseTexts)), func(j int) bool { return j < 0 })
+	if 100*len(kept) < keptShare*min(len(baseTexts), len(ourTokens)) {
+		return theirs
+	}
+	var carried strings.Builder
+	done := 0
+	for _, own := range ourEdits {
+		shift, meets, follows, leads := 0, false, false, false
+		for _, other := range theirEdits {
+			meets = meets || other.Old == own.Old || other.Old.Start < own.Old.End && own.Old.Start < other.Old.End
+			follows, leads = follows || other.Old.End == own.Old.Start, leads || other.Old.Start == own.Old.End
+			if other.Old.End <= own.Old.Start {
+				shift = other.New.End - other.Old.End
+			}
+		}
+		if meets {
+			continue
+		}
+		at := withSpacing(theirTokens, text.Span{Start: own.Old.Start + shift, End: own.Old.End + shift}, len(theirs))
+		from := withSpacing(ourTokens, own.New, len(ours))
+		carried.WriteString(theirs[done:max(at.Start, done)])
+		carried.WriteString(respaced(ours[from.Start:from.End], theirs[at.Start:at.End], follows, leads))
+		done = at.End
+	}
+	return carried.String() + theirs[done:]
+}
+
+// respaced gives the target's words the spacing that upstream's had before them,
+// or after them, as the target's own was for another neighbour there.
+func respaced(ours, theirs string, before, after bool) string {
+	split := func(s string) (lead, words, trail string) {
+		words = text.Trim(s)
+		if lead, trail, _ = strings.Cut(s, words); words == "" {
+			return s, "", s
+		}
+		return lead, words, trail
+	}
+	lead, words, trail := split(ours)
+	theirLead, _, theirTrail := split(theirs)
+	if before {
+		lead = theirLead
+	}
+	if after {
+		trail = theirTrail
+	}
+	if words != "" {
+		return lead + words + trail
+	} else if after {
+		return trail
+	}
+	return lead
+}

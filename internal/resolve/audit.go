@@ -1,0 +1,146 @@
+package resolve
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"backport/internal/change"
+	"backport/internal/lang"
+	"backport/internal/marker"
+	"backport/internal/note"
+	"backport/internal/port"
+	"backport/internal/record"
+	"backport/internal/text"
+	"backport/internal/tree"
+)
+
+// A Finding is a claim of the audit that fails in a file.
+type Finding struct {
+	Path string
+	port.Note
+}
+
+// varying matches what changes in a finding's words as lines come and go.
+var varying = text.Pattern(` \(\d+ uses\)|\d+`)
+
+func (f Finding) key() string {
+	return fmt.Sprint(f.Path, "\x00", f.Kind, "\x00", varying().ReplaceAllString(f.Text, ""))
+}
+
+// A Judge audits a port's files, given by their paths, against the tree before it.
+type Judge func(files map[string]*tree.File) []Finding
+
+// A version is a state of a port's files, and the rejects that are open in it.
+type version struct {
+	files map[string]*tree.File
+	open  []*Item
+}
+
+func versionNow(files []File, items []*Item) version {
+	v := version{map[string]*tree.File{}, slices.DeleteFunc(slices.Clone(items), func(it *Item) bool { return it.State != Open })}
+	for _, file := range files {
+		v.files[file.Path] = file.Now
+	}
+	return v
+}
+
+func versionPorted(files []File, items []*Item) version {
+	v := version{map[string]*tree.File{}, slices.DeleteFunc(slices.Clone(items), func(it *Item) bool { return !it.IsReject() })}
+	for _, file := range files {
+		v.files[file.Path] = file.After
+	}
+	return v
+}
+
+// findings audits a version without its open rejects, and leaves out what one of
+// those may yet put right.
+func (v version) findings(judge Judge) []Finding {
+	plain := maps.Clone(v.files)
+	for _, it := range v.open {
+		if file := plain[it.Path]; file != nil && len(it.blocksIn(linesOf(file))) > 0 {
+			lines, err := it.without(ended(file))
+			if err != nil {
+				lines, _ = it.taking(ended(file), marker.Ours)
+			}
+			plain[it.Path] = it.holding(file, lines)
+		}
+	}
+	found := slices.DeleteFunc(judge(plain), func(f Finding) bool {
+		return slices.ContainsFunc(v.open, func(it *Item) bool { return it.mayMend(f) })
+	})
+	for i, f := range found {
+		found[i].Line = newFileDiff(&File{After: plain[f.Path], Now: v.files[f.Path]}).lineNow(f.Line)
+	}
+	return found
+}
+
+func (it *Item) mayMend(f Finding) bool {
+	if it.Hunk == 0 {
+		return false
+	}
+	hunk := change.New(lang.Of(it.Path), it.Hunks()[0])
+	if f.Kind == note.Malformed {
+		return it.Path == f.Path && hunk.Depth() != 0
+	}
+	return hunk.Touches(f.Name)
+}
+
+// Audit asks, at the step's nearest resolution, for a look at each finding that
+// the step brings. It also settles the port's looks whose cause it removes.
+func (s *Step) Audit(files []File, judge Judge) {
+	before := versionNow(files, s.items)
+	after := version{maps.Clone(before.files), slices.DeleteFunc(slices.Clone(before.open), s.Settles)}
+	maps.Copy(after.files, s.Files)
+	ported := versionPorted(files, s.items)
+	if slices.ContainsFunc(s.Made, func(made *Made) bool { return made.Item.State == Resolved }) {
+		before = ported // nobody has audited the work by hand
+	}
+	isAudited := func(it *Item) bool {
+		return it.State == Look && !s.Settles(it) && !slices.ContainsFunc(it.Looks, isOpinion)
+	}
+	hasEdits := slices.ContainsFunc(files, func(f File) bool { return !tree.Same(f.After, f.Now) })
+	if len(s.Made) == 0 && (!hasEdits || !slices.ContainsFunc(s.items, isAudited)) {
+		return
+	}
+	found := after.findings(judge)
+	if len(s.Made) > 0 {
+		known := keysOf(before.findings(judge))
+		for _, f := range found {
+			if known[f.key()]--; known[f.key()] < 0 {
+				made := s.nearest(f)
+				if made.Item.Path != f.Path {
+					f.Text, f.Line = fmt.Sprintf("%s:%d: %s", f.Path, f.Line, f.Text), 0
+				}
+				made.Decision.Looks = append(made.Decision.Looks, f.Note)
+			}
+		}
+	}
+	if !slices.ContainsFunc(s.items, isAudited) {
+		return
+	}
+	// What the judge never saw, it cannot clear.
+	seen, remaining := keysOf(ported.findings(judge)), keysOf(found)
+	for _, it := range s.items {
+		stands := func(n port.Note) bool {
+			key := Finding{it.Path, n}.key()
+			return remaining[key] > 0 || seen[key] == 0 && !it.IsReject() || n.Line == 0
+		}
+		if isAudited(it) && !slices.ContainsFunc(it.Looks, stands) {
+			decision := record.Decision{Choice: cmp.Or(it.Decision.Choice, record.Edit), Reason: it.Decision.Reason}
+			s.Made = append(s.Made, &Made{Item: it, Decision: decision, IsCopy: true})
+		}
+	}
+}
+
+// isOpinion reports whether a look is one that only a person can take.
+func isOpinion(n port.Note) bool { return !n.Kind.IsVerdict() }
+
+func keysOf(findings []Finding) map[string]int {
+	keys := map[string]int{}
+	for _, f := range findings {
+		keys[f.key()]++
+	}
+	return keys
+}
