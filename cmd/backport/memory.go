@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync/atomic"
 )
 
 // Most runs are short, and should end before the first collection. The others
@@ -14,6 +15,12 @@ const (
 	goMinHeap   = 4 << 20  // what Go takes for the live heap if that is less
 )
 
+// roomyHeap replaces freeHeap for a command that ports many commits. It lets go of
+// nearly all that it allocates, and would spend a third of its time collecting.
+const roomyHeap = 512 << 20
+
+var isRoomy atomic.Bool
+
 // paceCollector sets when the next collection starts, now and after each one.
 func paceCollector() {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
@@ -21,7 +28,11 @@ func paceCollector() {
 	var again func(struct{})
 	again = func(struct{}) {
 		metrics.Read(live)
-		debug.SetGCPercent(max(100*freeHeap/int(max(live[0].Value.Uint64(), goMinHeap))-100, leastGrowth))
+		free := freeHeap
+		if isRoomy.Load() {
+			free = roomyHeap
+		}
+		debug.SetGCPercent(max(100*free/int(max(live[0].Value.Uint64(), goMinHeap))-100, leastGrowth))
 		runtime.AddCleanup(new([64]byte), again, struct{}{})
 	}
 	runtime.AddCleanup(new([64]byte), again, struct{}{})

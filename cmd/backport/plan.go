@@ -40,6 +40,7 @@ hand; 2 bad input; 3 it is complete, but a step or a later commit needs a look.`
 		if options.Budget.Commits < 0 || options.Budget.Lines < 0 {
 			return errors.New("--max-commits and --max-lines cannot be negative")
 		}
+		isRoomy.Store(true)
 		shown := report.Plan{Budget: options.Budget}
 		err := runLong(cmd, &options.Options, func(ctx context.Context) (err error) {
 			shown.Plan, err = workflow.Plan(ctx, args, options)

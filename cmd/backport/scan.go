@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -14,9 +13,6 @@ import (
 	"backport/internal/scan"
 	"backport/internal/workflow"
 )
-
-// scanMemory is the size from which a scan collects garbage more eagerly.
-const scanMemory = 320 << 20
 
 func newScan() *cobra.Command {
 	var options workflow.ScanOptions
@@ -47,7 +43,7 @@ v2.0..main. Nothing is written. After Ctrl-C, the list so far is printed.`,
 		if len(args) > 0 {
 			options.Range = args[0]
 		}
-		debug.SetMemoryLimit(scanMemory)
+		isRoomy.Store(true)
 		var result *scan.Result
 		err := runLong(cmd, &options.Options, func(ctx context.Context) (err error) {
 			result, err = workflow.Scan(ctx, options)

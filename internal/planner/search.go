@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"backport/internal/history"
+	"backport/internal/lang"
 	"backport/internal/port"
 	"backport/internal/text"
 )
@@ -43,6 +44,7 @@ type search struct {
 	required []*pick
 	picks    map[string]*pick
 	ports    map[string]*ported // by seriesKey
+	library  lang.Library       // as most files are the same in every trial
 	work     int
 	// stuck holds the needs for which no commit can be taken.
 	stuck   map[stuckKey]bool

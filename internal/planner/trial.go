@@ -173,7 +173,7 @@ func (s *search) port(p *pick, onto tree.Tree, onlyMerge bool) (*port.Plan, erro
 	if err != nil {
 		return nil, err
 	}
-	request.Tree, request.Verbatim = onto, onlyMerge
+	request.Tree, request.Verbatim, request.Library = onto, onlyMerge, &s.library
 	made, err := port.Port(request)
 	// An interrupt also ends git, and the engine takes what it cannot read for absent.
 	if err = cmp.Or(s.ctx.Err(), err); err != nil {
