@@ -73,6 +73,9 @@ func portFix(request Request, index int, base tree.Tree) *porter {
 		p := &porter{Request: request, fix: f, files: newStage(f.base), drafts: map[string]*draft{}, claimed: map[string]bool{}, removed: map[string]*Result{}}
 		p.openPrograms()
 		p.stageEntries()
+		if p.Brief && slices.ContainsFunc(p.results, func(r *Result) bool { return r.Outcome == Rejected }) {
+			return p
+		}
 		if !p.Verbatim {
 			p.adapt()
 			p.repair(p.edited(), nil)

@@ -55,6 +55,7 @@ func Scan(ctx context.Context, options ScanOptions) (*scan.Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	t.tree = scan.Remembering(t.tree)
 	result := &scan.Result{Target: t.rules.Target}
 	result.Fixes, err = parallel.Map(ctx, options.Progress, "Porting", newest(missing, options.Limit), func(fix scan.Fix) (scan.Fix, error) {
 		if err := t.try(ctx, &fix); err != nil && fix.Status == "" {
@@ -183,6 +184,7 @@ func (t *target) try(ctx context.Context, fix *scan.Fix) error {
 	if err != nil {
 		return err
 	}
+	request.Brief = true
 	made, err := port.Port(request)
 	if err != nil {
 		return err
