@@ -17,7 +17,7 @@ const (
 
 // roomyHeap replaces freeHeap for a command that ports many commits. It lets go of
 // nearly all that it allocates, and would spend a third of its time collecting.
-const roomyHeap = 512 << 20
+const roomyHeap = 384 << 20
 
 var isRoomy atomic.Bool
 

@@ -87,7 +87,7 @@ func unauditedNames(ctx context.Context, target *history.Branch, made *port.Plan
 			need := Need{Kind: Name, Result: &made.Results[i], Name: name}
 			if !language.ResolvesNames() {
 				unindexed[path.Ext(r.Path)] = append(unindexed[path.Ext(r.Path)], need)
-			} else if !text.HasWord(own, name) && len(before.Mentioning(language, name)) == 0 {
+			} else if !text.HasWord(own, name) && !before.Mentions(language, name) {
 				needs = append(needs, need)
 			}
 		}
