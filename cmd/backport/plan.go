@@ -41,7 +41,7 @@ hand; 2 bad input; 3 it is complete, but a step or a later commit needs a look.`
 			return errors.New("--max-commits and --max-lines cannot be negative")
 		}
 		isRoomy.Store(true)
-		shown := report.Plan{Budget: options.Budget}
+		shown := report.Plan{Budget: options.Budget, Upstream: options.Upstream}
 		err := runLong(cmd, &options.Options, func(ctx context.Context) (err error) {
 			shown.Plan, err = workflow.Plan(ctx, args, options)
 			return err

@@ -14,8 +14,9 @@ import (
 // A Plan is a series as it is reported.
 type Plan struct {
 	*planner.Plan
-	Budget planner.Budget
-	Saved  string // the file that it was written to, if any
+	Budget   planner.Budget
+	Saved    string // the file that it was written to, if any
+	Upstream string // as the user named it, if at all
 }
 
 func shortHash(c history.Commit) styled { return styled{cyan, fmt.Sprintf("%.12s", c.Hash)} }
@@ -40,7 +41,11 @@ func (t *Terminal) Plan(p Plan) {
 		t.Line("%s", styled{red, "BACKED OUT: upstream took back a commit of this plan. Find out why before you backport it."})
 	}
 	if p.Saved != "" {
-		t.Line("Saved. To backport it: backport apply --commit %s", p.Saved)
+		command := "backport apply --commit " + shellWord(p.Saved)
+		if p.Upstream != "" {
+			command += " --upstream " + shellWord(p.Upstream)
+		}
+		t.Line("Saved. To backport it: %s", command)
 	}
 }
 
