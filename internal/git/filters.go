@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"crypto/rand"
+	"crypto/sha256"
 	"fmt"
 	"strings"
 
@@ -15,8 +16,12 @@ func (r *Repo) CheckedOut(ctx context.Context, stored map[string]string) (map[st
 	filtered := make(map[string]string, len(stored))
 	var names []string
 	var requests strings.Builder
+	head, _ := r.Resolve("HEAD") // only for the length of its ids
 	for name, data := range stored {
 		id := plumbing.ComputeHash(plumbing.BlobObject, []byte(data)).String()
+		if IsSHA256(head) {
+			id = fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "blob %d\x00%s", len(data), data)))
+		}
 		if strings.TrimLeft(name, " \t") == name {
 			names = append(names, name)
 			requests.WriteString(id + " " + name + "\x00")

@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // ErrNoGit means that the git program is needed and cannot be found.
@@ -21,9 +22,10 @@ var ErrNoGit = errors.New("git is not on PATH; it is needed to read a repository
 
 // A Repo is a git repository. It is safe for concurrent use.
 type Repo struct {
-	dir   string
-	batch batch
-	trees treeCache
+	dir     string
+	batch   batch
+	trees   treeCache
+	fullIDs sync.Map // by their starts, in a SHA-256 repository
 	// Progress, if set, is told how far a long read is.
 	Progress func(stage string, done, total int)
 }

@@ -62,11 +62,8 @@ func (r *Repo) Commit(rev string) (*object.Commit, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !plumbing.IsHash(answer.id) {
-		return nil, fmt.Errorf("%s is a SHA-256 repository, whose commits cannot be read yet; a diff can still be applied to its work tree", r.dir)
-	}
 	commit := &object.Commit{}
-	if err := commit.Decode(encoded{reply: answer}); err != nil {
+	if err := commit.Decode(r.decodable(answer)); err != nil {
 		return nil, fmt.Errorf("commit %s in %s: %w", answer.id, r.dir, err)
 	}
 	return commit, nil
@@ -78,8 +75,8 @@ func (r *Repo) Blob(id string) (string, error) {
 	if id == "" || strings.Trim(id, "0123456789abcdefABCDEF") != "" {
 		return "", fmt.Errorf("blob %q %w", id, ErrMissing)
 	}
-	name := id
-	if !plumbing.IsHash(id) {
+	name := r.widen(id)
+	if !plumbing.IsHash(id) && !IsSHA256(id) {
 		name += "^{blob}" // a commit or a tree may start with the same digits
 	}
 	answer, err := r.ask(name)
@@ -99,7 +96,7 @@ func (r *Repo) Blob(id string) (string, error) {
 func (r *Repo) Blobs(tree plumbing.Hash, hashes []plumbing.Hash, use func(i int, data string, present bool)) error {
 	lacked := map[string]bool{}
 	if _, err := r.Run(context.Background(), "config", "--get-regexp", `^(remote\..*\.promisor|extensions\.partialclone)$`); err == nil {
-		objects, err := r.Run(context.Background(), "rev-list", "--objects", "--quiet", "--missing=print", tree.String())
+		objects, err := r.Run(context.Background(), "rev-list", "--objects", "--quiet", "--missing=print", r.ID(tree))
 		if err != nil {
 			return err
 		}
@@ -110,7 +107,7 @@ func (r *Repo) Blobs(tree plumbing.Hash, hashes []plumbing.Hash, use func(i int,
 	var ids []string
 	var indexes []int
 	for i, hash := range hashes {
-		if id := hash.String(); lacked[id] {
+		if id := r.ID(hash); lacked[id] {
 			use(i, "", false)
 		} else {
 			ids, indexes = append(ids, id), append(indexes, i)

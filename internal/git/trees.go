@@ -41,14 +41,14 @@ func (r *Repo) Tree(hash plumbing.Hash) (Entries, error) {
 func (r *Repo) Trees(hashes []plumbing.Hash, use func(int, Entries)) error {
 	ids := make([]string, len(hashes))
 	for i, hash := range hashes {
-		ids[i] = hash.String()
+		ids[i] = r.ID(hash)
 	}
 	return r.askAll(ids, func(i int, answer reply) error {
 		if err := r.expect(answer, "tree", ids[i]); err != nil {
 			return err
 		}
 		tree := object.Tree{}
-		if err := tree.Decode(encoded{reply: answer}); err != nil {
+		if err := tree.Decode(r.decodable(answer)); err != nil {
 			return fmt.Errorf("tree %s in %s: %w", ids[i], r.dir, err)
 		}
 		// git sorts a directory as if its name ended in a slash.

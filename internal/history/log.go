@@ -61,9 +61,9 @@ func Read(repo *git.Repo, rev string) (Commit, error) {
 		return Commit{}, err
 	}
 	charset := string(stored.Encoding)
-	c := Commit{Hash: stored.Hash.String(), Author: patch.InUTF8(stored.Author.String(), charset), Authored: stored.Author.When, Time: stored.Committer.When}
+	c := Commit{Hash: repo.ID(stored.Hash), Author: patch.InUTF8(stored.Author.String(), charset), Authored: stored.Author.When, Time: stored.Committer.When}
 	for _, parent := range stored.ParentHashes {
-		c.Parents = append(c.Parents, parent.String())
+		c.Parents = append(c.Parents, repo.ID(parent))
 	}
 	c.setMessage(patch.InUTF8(stored.Message, charset))
 	return c, nil

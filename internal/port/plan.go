@@ -15,6 +15,7 @@ type Plan struct {
 	Target  string        `json:"target"` // the rule set's name; empty for the general rules alone
 	Results []Result      `json:"results"`
 	Changes []tree.Change `json:"-"` // sorted by path
+	SHA256  bool          `json:"-"` // the caller sets this if the tree's repository has such ids
 	// Steps holds the changes of each patch, to the tree as those before it left it.
 	Steps [][]tree.Change `json:"-"`
 }

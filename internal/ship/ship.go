@@ -26,6 +26,9 @@ func Patches(series []*patch.Patch, plan *port.Plan) ([]byte, error) {
 	}
 	for _, g := range groups {
 		files := Files(g.changes)
+		if plan.SHA256 { // git checks the ids of a binary file
+			patch.UseSHA256(files)
+		}
 		if len(files) > 0 && out.Len() > 0 && !bytes.HasSuffix(out.Bytes(), []byte("\n\n")) {
 			out.WriteByte('\n')
 		}

@@ -83,7 +83,11 @@ func (r *reader) commit(rev string) (*patch.Patch, error) {
 			return nil, fmt.Errorf("commit %.12s: %s: %w", c.Hash, entry.path, err)
 		}
 	}
-	return &patch.Patch{Commit: c.Hash, Author: c.Author, Date: c.Authored, Subject: c.Subject, Body: c.Body, Files: diff(changes)}, nil
+	files := diff(changes)
+	if git.IsSHA256(c.Hash) {
+		patch.UseSHA256(files)
+	}
+	return &patch.Patch{Commit: c.Hash, Author: c.Author, Date: c.Authored, Subject: c.Subject, Body: c.Body, Files: files}, nil
 }
 
 func (r *reader) version(path string, entry object.TreeEntry) (*patch.Version, error) {
@@ -91,7 +95,7 @@ func (r *reader) version(path string, entry object.TreeEntry) (*patch.Version, e
 	case filemode.Empty:
 		return nil, nil
 	case filemode.Submodule:
-		return &patch.Version{Path: path, Data: "Subproject commit " + entry.Hash.String() + "\n", Mode: patch.Submodule}, nil
+		return &patch.Version{Path: path, Data: "Subproject commit " + r.repo.ID(entry.Hash) + "\n", Mode: patch.Submodule}, nil
 	}
 	data, err := r.blob(entry.Hash.String())
 	return &patch.Version{Path: path, Data: data, Mode: patch.Mode(entry.Mode)}, err
@@ -113,7 +117,7 @@ func changedEntries(repo *git.Repo, rev string) ([]entryChange, error) {
 	switch hash := c.Hash.String(); len(c.ParentHashes) {
 	case 0:
 	case 1:
-		parent, err := repo.Commit(c.ParentHashes[0].String())
+		parent, err := repo.Commit(repo.ID(c.ParentHashes[0]))
 		if errors.Is(err, git.ErrUnknown) {
 			return nil, fmt.Errorf("%s lacks the parent of commit %.12s, as a shallow clone does: run git fetch --deepen=1 there", repo.Dir(), hash)
 		} else if err != nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"backport/internal/git"
 	"backport/internal/port"
 	"backport/internal/record"
 	"backport/internal/resolve"
@@ -93,6 +94,7 @@ func (t *target) apply(fix string, series []*patch.Patch, options ApplyOptions) 
 		return nil, err
 	}
 	if options.Output {
+		done.Plan.SHA256 = t.isSHA256()
 		done.Diff, err = ship.Patches(series, done.Plan)
 	} else if err := files.encode(done.Plan.Changes); err != nil {
 		return nil, err
@@ -135,6 +137,14 @@ func (t *target) write(plan *port.Plan, rec *record.Record) error {
 		}
 	}
 	return t.withStore(func(store *record.Store) error { return store.Apply(rec, plan.Changes, index...) })
+}
+
+func (t *target) isSHA256() bool {
+	if t.Onto == "" {
+		return git.IsSHA256(t.head())
+	}
+	id, _ := t.repo.Resolve(t.Onto) // its tree has been read
+	return git.IsSHA256(id)
 }
 
 // headHasOld reports whether HEAD has, byte for byte, each file that changes replace.

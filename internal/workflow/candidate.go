@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-git/go-git/v5/plumbing"
-
 	"backport/internal/history"
 	"backport/internal/source"
 	"backport/patch"
@@ -109,7 +107,7 @@ func pullRequestOf(subject string) string {
 	if len(words) != 2 || !strings.EqualFold(words[0], "backport") {
 		return ""
 	}
-	if _, isBug := history.ParseBugID(words[1]); !isBug && !plumbing.IsHash(words[1]) {
+	if _, isBug := history.ParseBugID(words[1]); !isBug && !isFullHash(words[1]) {
 		return ""
 	}
 	return words[1]
@@ -148,7 +146,7 @@ func (t *target) findOriginals(ctx context.Context, backport *candidate) (origin
 }
 
 func (t *target) originalsOf(ctx context.Context, backport history.Commit) (found []history.Commit, lacking []string, err error) {
-	if name := pullRequestOf(backport.Subject); plumbing.IsHash(name) {
+	if name := pullRequestOf(backport.Subject); isFullHash(name) {
 		backport.Body += "\nBackport-of: " + name // which is what the title stands for
 	} else if name != "" {
 		fix, err := history.FindBug(ctx, t.upstream, "HEAD", name)

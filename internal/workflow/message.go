@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha1"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
@@ -75,7 +74,9 @@ func (t *target) describe(ctx context.Context, fix *patch.Patch) (patch.Patch, e
 	return head, err
 }
 
-func isFullHash(hash string) bool { return len(hash) == 2*sha1.Size || len(hash) == 2*sha256.Size }
+func isFullHash(hash string) bool {
+	return history.IsHash(hash) && (len(hash) == 2*sha1.Size || git.IsSHA256(hash))
+}
 
 // laterBug matches a bug line that has been joined to the line before it, with
 // the word that it follows.

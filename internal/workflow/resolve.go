@@ -16,7 +16,7 @@ import (
 	"backport/internal/record"
 	"backport/internal/resolve"
 	"backport/internal/stages"
-"backport/internal/tree"
+	"backport/internal/tree"
 )
 
 // A Resolver settles the rejects and looks of the last port.

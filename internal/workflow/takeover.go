@@ -1,7 +1,6 @@
 package workflow
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -9,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"backport/internal/git"
 	"backport/internal/history"
 	"backport/internal/marker"
 	"backport/internal/record"
@@ -112,7 +112,6 @@ func (t *target) isUntouchedBy(rec *record.Record, back []tree.Change) bool {
 // stages do not show one.
 func (t *target) stagedChange(path string, entries stages.Entries) (*patch.File, error) {
 	var versions [2]*patch.Version
-	var ids [2]string
 	for i, stage := range []stages.Stage{stages.Base, stages.Theirs} {
 		if entry := entries.At(stage); entry != nil && entry.Mode == patch.Submodule {
 			return nil, nil
@@ -121,14 +120,16 @@ func (t *target) stagedChange(path string, entries stages.Entries) (*patch.File,
 			if err != nil {
 				return nil, err
 			}
-			versions[i], ids[i] = &patch.Version{Path: path, Data: data, Mode: entry.Mode}, entry.ID
+			versions[i] = &patch.Version{Path: path, Data: data, Mode: entry.Mode}
 		}
 	}
 	change := patch.Diff(versions[0], versions[1])
 	if change == nil || len(entries) == 1 && entries[0].Stage != stages.Theirs {
 		return nil, nil
 	}
-	change.OldID, change.NewID = cmp.Or(ids[0], change.OldID), cmp.Or(ids[1], change.NewID)
+	if git.IsSHA256(entries[0].ID) {
+		patch.UseSHA256([]*patch.File{change})
+	}
 	return change, nil
 }
 
