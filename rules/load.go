@@ -162,6 +162,7 @@ func (l *loader) set() *Set {
 	s.Moves, s.Drops, s.Generated = enabled[*Move](l.entries), enabled[*Drop](l.entries), enabled[*Generated](l.entries)
 	s.Lists, s.Tests, s.Classpaths = enabled[*List](l.entries), enabled[*Tests](l.entries), enabled[*Classpath](l.entries)
 	s.Exports, s.Sections = enabled[*Exports](l.entries), enabled[*Section](l.entries)
+	s.Standards = enabled[*Standard](l.entries)
 	return s
 }
 

@@ -49,12 +49,13 @@ type Set struct {
 	Lists      []*List
 	Tests      []*Tests
 	Classpaths []*Classpath
+	Standards  []*Standard
 	Exports    []*Exports
 	Sections   []*Section
 }
 
 // A Rule is a *Move, *Rewrite, *Drop, *Warn, *Generated, *List, *Tests,
-// *Classpath, *Exports or *Section.
+// *Classpath, *Exports, *Section or *Standard.
 type Rule interface {
 	// Kind returns the name of the rule's TOML table, such as "move".
 	Kind() string
@@ -173,7 +174,7 @@ func (*Tests) Kind() string { return "tests" }
 // All returns every rule of the set, kind by kind.
 func (s *Set) All() []Rule {
 	return slices.Concat(asRules(s.Moves), asRules(s.Rewrites), asRules(s.Drops), asRules(s.Warns),
-		asRules(s.Generated), asRules(s.Lists), asRules(s.Tests), asRules(s.Classpaths), asRules(s.Exports), asRules(s.Sections))
+		asRules(s.Generated), asRules(s.Lists), asRules(s.Tests), asRules(s.Classpaths), asRules(s.Exports), asRules(s.Sections), asRules(s.Standards))
 }
 
 func asRules[R Rule](list []R) []Rule {

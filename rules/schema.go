@@ -32,7 +32,7 @@ var kinds = []func() Rule{
 	func() Rule { return new(Move) }, func() Rule { return new(Rewrite) }, func() Rule { return new(Drop) },
 	func() Rule { return new(Warn) }, func() Rule { return new(Generated) }, func() Rule { return new(List) },
 	func() Rule { return new(Tests) }, func() Rule { return new(Classpath) },
-	func() Rule { return new(Exports) }, func() Rule { return new(Section) },
+	func() Rule { return new(Exports) }, func() Rule { return new(Section) }, func() Rule { return new(Standard) },
 }
 
 func (c *Common) with(list []field, name, files presence, own ...field) []field {

@@ -11,7 +11,7 @@ import (
 // formed claims that brackets, conditionals and clauses pair up no worse than
 // before, or than upstream's own change leaves them.
 func (f *File) formed() []Finding {
-	if len(f.Edits()) == 0 || f.Before.Text == "" || f.Old != nil && f.Old.Text == f.Before.Text && f.New.Text == f.After.Text {
+	if len(f.Edits()) == 0 || f.Before.Text == "" || f.After.Text == "" || f.Old != nil && f.Old.Text == f.Before.Text && f.New.Text == f.After.Text {
 		return nil
 	}
 	flaws := f.After.Outline().Flaws

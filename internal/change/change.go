@@ -210,3 +210,19 @@ func (h *Hunk) Depth() int { return h.After.Depth(h.After.Lines) - h.Before.Dept
 func (h *Hunk) Touches(word string) bool {
 	return word != "" && slices.ContainsFunc(h.Lines, func(line patch.Line) bool { return line.Kind != patch.Context && text.HasWord(line.Text, word) })
 }
+
+// maxEdited is the most lines of a change that are compared with each other.
+const maxEdited = 40
+
+// OnlyEdits reports whether some changes bring no new line: each that they add is
+// a version of one that they remove.
+func (h *Hunk) OnlyEdits(changes []text.Edit) bool {
+	return !slices.ContainsFunc(changes, func(edit text.Edit) bool {
+		removed, added := h.Before.Slice(edit.Old), h.After.Slice(edit.New)
+		isNew := func(line string) bool {
+			bag := lang.BagOf(line)
+			return !text.IsBlank(line) && !slices.ContainsFunc(removed, func(old string) bool { return new(lang.BagOf(old)).Likeness(&bag) >= lang.Alike })
+		}
+		return len(added) == 0 || len(added) > len(removed) || len(removed) > maxEdited || slices.ContainsFunc(added, isNew)
+	})
+}

@@ -47,6 +47,7 @@ func Correct(j repair.Job) (fixes []repair.Fix) {
 		return nil
 	}
 	p.correctLibraries(p.missingClasses())
+	p.correctPackage()
 	p.correctKeys()
 	p.correctRequirements()
 	for _, line := range slices.Sorted(maps.Keys(p.fixes)) {

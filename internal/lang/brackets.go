@@ -231,6 +231,18 @@ func (f *File) LinkInto(i int) Link {
 	return NoLink
 }
 
+// EndsCase reports whether no statement above line i runs on into a case there.
+func (f *File) EndsCase(i int) bool {
+	for i > 0 && !f.HasCode(i-1) {
+		i--
+	}
+	code := f.CodeIn(text.One(i - 1))
+	if f.LinesMatter {
+		return len(code) > 0 && code[0].Text != "fallthrough"
+	}
+	return len(code) > 0 && among(code[0].Text, "switch break return continue goto throw")
+}
+
 // FunctionIn returns the name of the function whose header a line is, or "". It
 // is for the line that a diff gives after "@@".
 func (p *Profile) FunctionIn(header string) string {

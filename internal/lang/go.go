@@ -19,12 +19,12 @@ var Go = register(&Profile{
 	Name: "Go", files: ".go",
 	lineComment: "//", blockComment: cComment, quotes: `"'`,
 	literalStarts: "`", literal: func(l *lexer) int { return through(l.rest(), 1, "`") },
-	Spacing: Free, LinesMatter: true, Braces: true, FreeImports: true, UnusedFails: true,
+	Spacing: Free, LinesMatter: true, Braces: true, FreeImports: true, FreeOrder: true, UnusedFails: true,
 	keywords: words(goTypes + ` break case chan const continue default defer else fallthrough for func go goto if import
 		interface map package range return select struct switch type var nil true false iota _`),
 	importOf: goImportOf,
 	outline:  outlineGo,
-	names:    &resolver{global: goGlobal, imported: goImported, member: goMember, moved: goMoved, ownPackage: goOwnPackage, statement: goStatement},
+	names:    &resolver{global: goGlobal, imported: goImported, member: goMember, moved: goMoved, ownPackage: goOwnPackage, statement: goStatement, memberless: words("bool string int int32 int64 uint uint32 uint64 float64")},
 	Format: func(source string) (string, bool) {
 		formatted, err := format.Source([]byte(source))
 		return string(formatted), err == nil

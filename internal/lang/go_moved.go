@@ -112,6 +112,9 @@ func (p *Program) homeIn(f *File, m *Module, dir, qualifier string, members []st
 		home.Qualifier = p.ImportedAs(f.Outline().Decls[i])
 	} else if home.Qualifier, home.Import = qualifier, "\t"+strconv.Quote(home.path); qualifier != p.GoPackageName(dir) || qualifier != goImportName(home.path) {
 		home.Import = "\t" + qualifier + " " + strconv.Quote(home.path)
+		if bare := "\t" + strconv.Quote(home.path); qualifier != p.GoPackageName(dir) && p.Poll(f.Path, []string{bare, home.Import}) == 0 && !f.hasName(p.GoPackageName(dir)) {
+			home.Qualifier, home.Import = p.GoPackageName(dir), bare // the files nearby need no alias
+		}
 	}
 	for _, member := range members {
 		if from == nil && len(p.goExports(dir, member, dir == dirOf(f.Path))) > 0 || from != nil && len(ownedBy("", p.goDeclarations(dir, from, member))) > 0 {
@@ -189,3 +192,6 @@ func goStatement(d *Decl) string {
 	}
 	return "\t" + d.Name + " " + strconv.Quote(d.Type)
 }
+
+// hasName reports whether the file declares or imports a name, in any scope.
+func (f *File) hasName(name string) bool { return len(f.Outline().Named(name)) > 0 }

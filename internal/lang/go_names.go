@@ -201,6 +201,9 @@ func goMember(p *Program, of *Decl, q query) Binding {
 	if of.Kind == Package {
 		return q.among(p.goExports(of.Type, q.name, of.tested))
 	}
+	if of.File == nil {
+		return Binding{}
+	}
 	if q.kind == Key && len(of.members) == 0 {
 		return untold // a map's key
 	}

@@ -16,7 +16,7 @@ var Java = register(&Profile{
 	Name: "Java", dollarInNames: true, files: ".java",
 	lineComment: "//", blockComment: cComment, quotes: `"'`,
 	literalStarts: `"`, literal: func(l *lexer) int { return l.long(`"""`) },
-	Spacing: Free, Braces: true, FreeImports: true, PackagesArePaths: true,
+	Spacing: Free, Braces: true, FreeImports: true, FreeOrder: true, PackagesArePaths: true,
 	keywords: words(strings.TrimSuffix(javaTypes, " var") + " " + strings.TrimSuffix(javaModifiers, " sealed") + ` if else for
 		while do switch case break continue return throw throws try catch finally new this super class interface enum extends
 		implements instanceof import package assert true false null`),

@@ -85,13 +85,16 @@ func (d *Decl) OwnsItsLines() bool {
 	return d.Kind == Macro || last == ";" || last == "}" || d.File.LinesMatter && (d.Parent != nil || text.Indent(d.File.Lines[d.Lines.Start]) == "")
 }
 
-// StandsAlone reports whether d is a constant, a macro, a field or a function
-// with a body, which could be copied by itself.
+// StandsAlone reports whether d is a constant, a macro, a field, a plain typedef
+// or a function with a body, which could be copied by itself.
 func (d *Decl) StandsAlone() bool {
-	if !d.OwnsItsLines() || d.Kind == Type || d.Kind == Constructor || d.abstract {
+	if !d.OwnsItsLines() || d.Kind == Constructor || d.abstract {
 		return false
 	}
 	source := text.Join(d.File.Slice(d.Lines))
+	if d.Kind == Type {
+		return strings.HasPrefix(source, "typedef ") && !strings.Contains(source, "{")
+	}
 	if d.Kind == Func {
 		return !d.File.Braces || strings.Contains(source, "{")
 	}

@@ -49,6 +49,8 @@ type Profile struct {
 
 	// FreeImports says that the order of imports has no meaning.
 	FreeImports bool
+	// FreeOrder says that the order of functions and types has none either.
+	FreeOrder bool
 	// PackagesArePaths says that a file's package dictates the end of its path.
 	PackagesArePaths bool
 	// Dynamic says that objects get members at run time, which no outline shows.

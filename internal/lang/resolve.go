@@ -25,6 +25,8 @@ type resolver struct {
 	ownPackage func(p *Program, f *File) (Move, bool)
 	statement  func(imported *Decl) string
 
+	memberless wordSet // the built-in types that have no members
+
 	implicitReceiver bool // a bare name may be a member of an enclosing type
 	separateMethods  bool // a method and a variable may have one name
 }
@@ -290,6 +292,8 @@ func (p *Program) typesOf(f *File, r *Ref) Binding {
 		p.depth++
 		defer func() { p.depth-- }()
 		return p.typesOf(d.File, d.value)
+	case d.File != nil && d.File.names.memberless[d.Type]:
+		return found(&Decl{Name: d.Type, Kind: Type, members: map[string][]*Decl{}})
 	case d.Kind == Func:
 		return p.typeNamed(d.File, d.At, d, d.Type)
 	}

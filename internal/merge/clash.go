@@ -179,6 +179,8 @@ type resolution struct {
 	splices  []Splice
 	notes    []note.Note
 	loose    bool // it found its own lines
+	placed   bool // it found its own place, whatever the context is like
+	skipped  bool // it edits only lines that the target lacks
 	unlisted bool // nothing changes because the target lacks the entries
 }
 

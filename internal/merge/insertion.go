@@ -1,6 +1,8 @@
 package merge
 
 import (
+	"slices"
+
 	"backport/internal/lang"
 	"backport/internal/note"
 	"backport/internal/text"
@@ -149,10 +151,23 @@ func removeDrifted(c *clash) *resolution {
 			sure = sure || c.equal(c.site.alignment, i) || c.site.base.Bag(i).Likeness(c.target.Bag(j)) >= nearCopy
 		}
 	}
-	if 100*paired < driftedShare*len(filled(c.ours())) || !sure || c.Language.Depth(c.base()) != c.Language.Depth(c.ours()) {
+	if (100*paired < driftedShare*len(filled(c.ours())) || !sure) && !c.startAlike() || c.Language.Depth(c.base()) != c.Language.Depth(c.ours()) {
 		return nil
 	}
 	return c.replace(c.at, c.added(), note.Note{
 		Kind: note.Tokens, Look: true, Text: "the removed lines differ from the ones that upstream removed",
+	})
+}
+
+// sameStart is how many words make two lines in one place the same statement or key.
+const sameStart = 2
+
+// startAlike reports whether the target has, line for line and between the same
+// neighbours, lines that start as upstream's do.
+func (c *clash) startAlike() bool {
+	return c.keepsNeighbours() && slices.EqualFunc(c.base(), c.ours(), func(theirs, ours string) bool {
+		a, b := text.Words(theirs), text.Words(ours)
+		n := min(sameStart, max(len(a)-1, 1), len(a))
+		return len(b) >= n && slices.Equal(a[:n], b[:n])
 	})
 }

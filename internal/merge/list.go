@@ -27,6 +27,8 @@ type listEdit struct {
 	lines  map[string]int  // the target's first line for each entry
 	gone   map[string]bool // the entries that some hunk removes, if only to add them again
 	sorted lang.Shelf
+	// noBugs says that the target has entries with details, and none with a bug's number.
+	noBugs bool
 }
 
 func entriesOf(lines []string) []string {
@@ -43,7 +45,9 @@ func (m *merger) listEdit() *listEdit {
 		return m.listed
 	}
 	has := entriesOf(m.target.Lines)
-	m.listed = &listEdit{map[string]int{}, map[string]bool{}, lang.NewShelf(has, m.target.All())}
+	m.listed = &listEdit{map[string]int{}, map[string]bool{}, lang.NewShelf(has, m.target.All()), false}
+	m.listed.noBugs = !slices.ContainsFunc(m.target.Lines, bugColumn().MatchString) &&
+		slices.ContainsFunc(m.target.Lines, func(line string) bool { return entryOf(line) != "" && len(strings.Fields(line)) > 1 })
 	for line, name := range slices.Backward(has) {
 		m.listed.lines[name] = line
 	}
@@ -55,6 +59,17 @@ func (m *merger) listEdit() *listEdit {
 		}
 	}
 	return m.listed
+}
+
+var bugColumn = text.Pattern(`^([^#\s]\S*\s+)(\d[\d,]*)\s+(\S)`)
+
+// shaped returns the lines for a new entry. A list with no column for bugs has
+// them in a comment above.
+func (l *listEdit) shaped(entry string) []string {
+	if match := bugColumn().FindStringSubmatchIndex(entry); match != nil && l.noBugs {
+		return []string{"# " + entry[match[4]:match[5]] + text.Ending(entry), entry[:match[3]] + entry[match[6]:]}
+	}
+	return []string{entry}
 }
 
 // indexes returns where each entry stands, and false if one stands twice.
@@ -85,7 +100,8 @@ func mergeList(c *clash) *resolution {
 		_, has := list.lines[name]
 		return name != "" && has && !list.gone[name]
 	}
-	if c.untouched() && !slices.ContainsFunc(fresh, isListed) || len(goneAt)+len(freshAt) == 0 || !goneOnce || !freshOnce {
+	isAsItIs := !slices.ContainsFunc(fresh, isListed) && (!list.noBugs || !slices.ContainsFunc(added, bugColumn().MatchString))
+	if c.untouched() && isAsItIs || len(goneAt)+len(freshAt) == 0 || !goneOnce || !freshOnce {
 		return nil
 	}
 	r, n := &resolution{}, note.Note{Kind: note.List, Text: "list entries merged as a set"}
@@ -117,7 +133,7 @@ func mergeList(c *clash) *resolution {
 			return nil
 		}
 		if _, replaces := goneAt[name]; !isListed(name) && !replaces {
-			lines = append(lines, added[i])
+			lines = append(lines, list.shaped(added[i])...)
 		}
 	}
 	if first := filled(entriesOf(lines)); len(first) > 0 {

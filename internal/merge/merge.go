@@ -114,6 +114,7 @@ type merger struct {
 	whole      *alignment // of upstream's whole old file, where that is known and differs
 	precedents *precedent.Set
 	shift      int // how far from its line number the last exact place was
+	outlined   int // see maxInsertions
 
 	// Worked out on first use.
 	inverse   []int // of whole.pairs

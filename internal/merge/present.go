@@ -158,7 +158,7 @@ func completePartial(c *clash) *resolution {
 			return nil
 		}
 	}
-	if core := c.coreSpan(); slices.Contains(c.site.pairs[core.Start:core.End], unpaired) {
+	if core := c.coreSpan(); slices.Contains(c.site.pairs[core.Start:core.End], unpaired) && len(added) <= len(removed) {
 		if r := mergeLineByLine(c.narrowed()); r != nil {
 			return r
 		}

@@ -19,8 +19,8 @@ var placeless = []resolver{mergeCopyright, mergeWordList, mergeImports, mergeLis
 // inPlace are the merges for a clash with a place, the safest first.
 var inPlace = []resolver{
 	takeUntouched, keepPresent, completePartial, narrowly(takeUntouched), takeRespelled, narrowly(takeRespelled),
-	insertInDrift, narrowly(mergeTokens), narrowly(mergeLineByLine), mergeWrapped, takeRenamed, narrowly(takeRenamed),
-	takeRecommented, narrowly(takeRecommented), narrowly(removeDrifted),
+	insertInDrift, narrowly(mergeTokens), mergeWrapped, takeRenamed, narrowly(takeRenamed),
+	takeRecommented, narrowly(takeRecommented), narrowly(mergeLineByLine), narrowly(removeDrifted), narrowly(mergeAbutting), narrowly(skipLacked),
 }
 
 // narrowly applies a resolver to the clash without the drift that touches it.
@@ -73,9 +73,9 @@ func (c *clash) resolve() *resolution {
 	if c.IsOld && c.untouched() {
 		return &resolution{splices: []Splice{{c.at, c.theirs()}}}
 	}
-	resolvers := placeless
+	resolvers := append(slices.Clip(placeless), insertDeclarations)
 	if c.site != nil {
-		resolvers = slices.Concat(placeless, inPlace)
+		resolvers = append(resolvers, inPlace...)
 	}
 	for i, resolve := range resolvers {
 		if r := resolve(c); r != nil {

@@ -17,10 +17,14 @@ func (m *merger) mergeHunk(h *change.Hunk, s *site) Result {
 	placed := s.usable()
 	result := Result{State: Present, Line: unpaired}
 	usedPlace := false
+	var skipped *clash
 	for _, c := range m.clashes(h, placed) {
 		r := c.resolve()
 		if r == nil {
 			return m.fail(c, s)
+		}
+		if r.skipped {
+			skipped = c
 		}
 		if c.isBeside(r) {
 			r = &resolution{}
@@ -30,13 +34,16 @@ func (m *merger) mergeHunk(h *change.Hunk, s *site) Result {
 		}
 		result.Splices, result.Notes = append(result.Splices, r.splices...), append(result.Notes, r.notes...)
 		result.Places = append(result.Places, c.places(r)...)
-		usedPlace = usedPlace || !r.loose && len(r.splices) > 0
+		usedPlace = usedPlace || !r.loose && !r.placed && len(r.splices) > 0
 		if r.unlisted {
 			result.State = Unlisted
 		}
 		if result.Line == unpaired && placed != nil {
 			result.Line = c.at.Start
 		}
+	}
+	if skipped != nil && len(result.Splices) == 0 {
+		return m.fail(skipped, s)
 	}
 	if placed != nil && h.Before.Unended != h.After.Unended && h.After.Unended != m.target.Unended && s.extent.End == m.target.Len() {
 		ended := !h.After.Unended

@@ -12,13 +12,36 @@ import (
 // mergeTokens merges edits to different parts of the same lines. The result can
 // read well and be wrong, so it asks for a look unless the target's edits are
 // only its own names.
-func mergeTokens(c *clash) *resolution {
+func mergeTokens(c *clash) *resolution { return c.mergeTokens(apart) }
+
+// mergeAbutting is mergeTokens for edits that have no token between them.
+func mergeAbutting(c *clash) *resolution { return c.mergeTokens(c.closest()) }
+
+// A closeness says how near each other the two sides' edits may be.
+type closeness int
+
+const (
+	apart    closeness = iota
+	abutting           // an insertion may be at an end of the other side's edit
+	together           // both may insert at one point, as in a list of words
+)
+
+// closest returns what a clash allows at most. In an expression, the order of two
+// insertions has a meaning that nobody chose.
+func (c *clash) closest() closeness {
+	if c.Language.IsCode() && len(c.target.CodeIn(c.at)) > 0 {
+		return abutting
+	}
+	return together
+}
+
+func (c *clash) mergeTokens(allowed closeness) *resolution {
 	if len(c.removed()) == 0 || c.at.Len() == 0 || c.Language.IndentMatters && !c.indentsAgree() {
 		return nil
 	}
 	base := c.base()
 	theirs, _ := c.reindent(c.theirs())
-	merged, ok := weave(strings.Join(base, ""), strings.Join(c.ours(), ""), strings.Join(theirs, ""))
+	merged, ok := weave(strings.Join(base, ""), strings.Join(c.ours(), ""), strings.Join(theirs, ""), allowed)
 	lines := text.Lines(merged)
 	if !ok || merged != "" && !strings.HasSuffix(merged, "\n") || continuations(lines)-continuations(c.ours()) != continuations(theirs)-continuations(base) {
 		return nil
@@ -36,7 +59,7 @@ const wrapTimes = 2
 // mergeWrapped merges by tokens where the target's version of the changed lines
 // runs on over more lines.
 func mergeWrapped(c *clash) *resolution {
-	if c.span != c.coreSpan() || c.at.Len() > wrapTimes*c.span.Len()+1 {
+	if c.span.Len() > c.coreSpan().Len()+wrapTimes || c.at.Len() > wrapTimes*c.span.Len()+1 {
 		return nil
 	}
 	return mergeTokens(c)
@@ -57,8 +80,8 @@ const keptShare = 50
 
 // weave applies the token edits from base to theirs to ours. It fails if one
 // of them meets an edit of ours that is not the same, or if ours keeps too
-// little of base to be a version of it.
-func weave(base, ours, theirs string) (string, bool) {
+// little of base to be a version of it. Where both insert, ours comes first.
+func weave(base, ours, theirs string, allowed closeness) (string, bool) {
 	baseTokens, ourTokens, theirTokens := atoms(base), atoms(ours), atoms(theirs)
 	baseTexts, ourTexts, theirTexts := lang.Texts(baseTokens), lang.Texts(ourTokens), lang.Texts(theirTokens)
 	ourEdits := text.Diff(baseTexts, ourTexts)
@@ -70,26 +93,42 @@ func weave(base, ours, theirs string) (string, bool) {
 		return "", false
 	}
 	var merged strings.Builder
-	done, shift := 0, 0
+	done, shift, count := 0, 0, len(ourTokens)
+edits:
 	for _, edit := range text.Diff(baseTexts, theirTexts) {
+		added := theirTexts[edit.New.Start:edit.New.End]
 		for len(ourEdits) > 0 && ourEdits[0].Old.End < edit.Old.Start {
 			shift, ourEdits = ourEdits[0].New.End-ourEdits[0].Old.End, ourEdits[1:]
 		}
-		if len(ourEdits) > 0 && ourEdits[0].Old.Start <= edit.Old.End {
-			other := ourEdits[0]
-			if other.Old != edit.Old || !slices.Equal(ourTexts[other.New.Start:other.New.End], theirTexts[edit.New.Start:edit.New.End]) {
+		for _, other := range ourEdits {
+			own := ourTexts[other.New.Start:other.New.End]
+			switch {
+			case other.Old.Start > edit.Old.End:
+			case other.Old == edit.Old && slices.Equal(own, added):
+				continue edits
+			case allowed == apart, allowed == abutting && edit.Old.Len()+other.Old.Len() == 0, !areIndependent(edit.Old, added, other.Old, own):
 				return "", false
+			case other.Old.End <= edit.Old.Start:
+				shift = other.New.End - other.Old.End
+				continue
 			}
-			continue
+			break
 		}
 		at := withSpacing(ourTokens, text.Span{Start: edit.Old.Start + shift, End: edit.Old.End + shift}, len(ours))
 		from := withSpacing(theirTokens, edit.New, len(theirs))
-		merged.WriteString(ours[done:at.Start])
+		merged.WriteString(ours[done:max(at.Start, done)])
 		merged.WriteString(theirs[from.Start:from.End])
-		done = at.End
+		done, count = at.End, count+edit.New.Len()-edit.Old.Len()
 	}
 	merged.WriteString(ours[done:])
-	return merged.String(), true
+	return merged.String(), len(atoms(merged.String())) == count // or two ran together
+}
+
+// areIndependent reports whether two edits that touch can both be made. One must
+// only insert, at an end of the other, and words that the other does not bring.
+func areIndependent(a text.Span, aAdds []string, b text.Span, bAdds []string) bool {
+	isShared := func(token string) bool { return text.IsWordByte(token[0]) && slices.Contains(bAdds, token) }
+	return (a.Len() == 0 || b.Len() == 0) && (a.End <= b.Start || b.End <= a.Start) && !slices.ContainsFunc(aAdds, isShared)
 }
 
 // withSpacing returns the bytes of a run of tokens and of the spacing around it.

@@ -14,6 +14,8 @@ import (
 	"backport/rules"
 )
 
+const leftOut = "this code is left out; check that the fix is whole without it"
+
 // dropAll drops one file's results by a rule.
 func (p *porter) dropAll(results []*Result, drop *rules.Drop) {
 	for i, result := range results {
@@ -33,7 +35,7 @@ func (p *porter) drop(result *Result, drop *rules.Drop) {
 	}
 	if result.Conflict != nil && !p.Rules.IsList(result.Path) || !p.isTestOrList(result) {
 		result.Warnings = append(result.Warnings, Note{
-			Kind: note.Drop, Rule: drop.Name, Line: result.Line, Text: "this code is left out; check that the fix is whole without it",
+			Kind: note.Drop, Rule: drop.Name, Line: result.Line, Text: leftOut,
 		})
 	}
 }
@@ -68,6 +70,9 @@ func leaveOutIdle(d *draft, h *change.Hunk, failed merge.Result, result *Result)
 	case onlyRewords(d, h, failed):
 		result.Outcome, result.Reason = Dropped, "it only changes a comment that the target does not have"
 		result.Warnings = append(result.Warnings, Note{Kind: note.Drop, Line: result.Line, Text: "this comment is left out; check that the target's own are still true"})
+	case failed.State == merge.Absent && !failed.Failure.Placeless && h.OnlyEdits(h.Changes):
+		result.Outcome = Dropped
+		result.Warnings = append(result.Warnings, Note{Kind: note.Drop, Line: result.Line, Text: leftOut})
 	}
 }
 
@@ -81,7 +86,8 @@ func (p *porter) doubtDrops() {
 	source := slices.ContainsFunc(p.results, func(r *Result) bool { return carries(r) && !p.isTestOrList(r) })
 	for _, r := range p.results {
 		isAbsent := func(drop *rules.Drop) bool { return drop.Name == r.Rule && drop.When != rules.Always }
-		if r.Outcome != Dropped || !slices.ContainsFunc(p.Rules.Drops, isAbsent) || p.Rules.IsList(r.Path) {
+		isCode := slices.ContainsFunc(r.Warnings, func(n Note) bool { return n.Text == leftOut && n.Rule == "" })
+		if r.Outcome != Dropped || !isCode && !slices.ContainsFunc(p.Rules.Drops, isAbsent) || p.Rules.IsList(r.Path) {
 			continue
 		}
 		if !anything || !source && !p.isTestOrList(r) {

@@ -1,7 +1,6 @@
 package port
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"path"
@@ -107,9 +106,7 @@ func (p *porter) mentioning(language *lang.Profile, h *patch.Hunk) (files []stri
 			names = append(names, token.Text)
 		}
 	}
-	slices.SortFunc(names, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
-	names = slices.Compact(names)
-	for _, name := range names[:min(len(names), clueCount)] {
+	for _, name := range longest(names, clueCount) {
 		having := p.before.Mentioning(language, name)
 		if files == nil {
 			files = having

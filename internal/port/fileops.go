@@ -44,7 +44,7 @@ func (p *porter) create(e *entry, at place, file *tree.File) {
 		if p.files.write(at.path, file); isText {
 			p.draftOf(at.path).own(result, e.NewPath, p.library)
 		}
-	case existing.Data == file.Data || isText && p.isPorted(at.path, file.Data, existing.Data):
+	case existing.Data == file.Data || isText && p.isPorted(e, at.path, file.Data, existing.Data):
 		if e.NewMode != patch.Executable || existing.Mode != patch.Regular {
 			result := p.record(e, at, 0, AlreadyApplied, "the file is already there")
 			if p.alreadyApplied(result); e.earlierAt(at, 0) != nil {
@@ -64,12 +64,12 @@ func (p *porter) create(e *entry, at place, file *tree.File) {
 
 // isPorted reports whether existing is upstream's text as it is or as a port
 // would adapt it.
-func (p *porter) isPorted(name, upstream, existing string) bool {
+func (p *porter) isPorted(e *entry, name, upstream, existing string) bool {
 	if p.sameText(name, upstream, existing) {
 		return true
 	}
 	trial := newDraft(name, upstream)
-	trial.own(&Result{}, name, p.library)
+	trial.own(&Result{}, e.Path(), p.library)
 	p.rewrite(trial)
 	for _, step := range repairs {
 		fixes := slices.DeleteFunc(step(p.trialJob(trial)), func(fix repair.Fix) bool { return fix.Path != "" })
@@ -107,7 +107,7 @@ func (p *porter) delete(e *entry) {
 	}
 	for _, at := range e.places {
 		existing := p.files.Content(at.path)
-		same := patch.BlobMatches(e.OldID, existing) || e.Binary == nil && p.isPorted(at.path, e.Content(), existing)
+		same := patch.BlobMatches(e.OldID, existing) || e.Binary == nil && p.isPorted(e, at.path, e.Content(), existing)
 		replaces := func(other *entry) bool { return other.Op == patch.Add && other.NewPath == e.OldPath }
 		if !same && slices.ContainsFunc(p.entries, replaces) { // a change of type, which the addition will judge
 			p.alreadyApplied(p.record(e, at, 0, AlreadyApplied, "the old file is not there"))

@@ -136,23 +136,12 @@ func (p *porter) bySuffix(e *entry) []place {
 			e.doubt = "the file is not here, but " + best.path + " is much like it"
 			return nil
 		}
-		if len(found) > 1 || evidence.in(p.files.Content(best.path)) < sureFit || !p.isMovedUpstream(e.OldPath, best.path) {
+		hasRival := slices.ContainsFunc(found[1:], func(other candidate) bool { return other.rank[1] >= likelyFit/fitStep })
+		if hasRival || best.rank[1] < sureFit/fitStep || !p.isSameFile(e, evidence, best.path) {
 			at.doubt = fmt.Sprintf("upstream changes %s; this file has the same name in another directory", e.OldPath)
 		}
 	}
 	return []place{at}
-}
-
-// isMovedUpstream reports whether each side has just one file of a name that the
-// other lacks. Then they are one file, and no twins for two platforms or modules.
-func (p *porter) isMovedUpstream(theirs, ours string) bool {
-	upstream := p.upstream()
-	if upstream == nil || p.files.Exists(path.Dir(theirs)) && upstream.Exists(path.Dir(ours)) {
-		return false
-	}
-	base := path.Base(theirs)
-	return slices.Equal(slices.DeleteFunc(upstream.Named(base), p.before.Exists), []string{theirs}) &&
-		slices.Equal(slices.DeleteFunc(p.before.Named(base), upstream.Exists), []string{ours})
 }
 
 func (p *porter) exists(upstreamPath string) bool {
@@ -188,49 +177,4 @@ func sharedWords(a, b string) (n int) {
 		}
 	}
 	return n
-}
-
-// maxNeighbours bounds the files that a search by content reads in a directory.
-const maxNeighbours = 250
-
-// What makes a file of another name the same file, in percent of its lines.
-const (
-	renamedFit  = 55
-	renamedLead = 20 // over the next best file
-)
-
-// byContent looks for the file under another name, in the directory where it
-// would be.
-func (p *porter) byContent(e *entry) []place {
-	evidence, likely := newEvidence(e.File), p.newPlace(e.OldPath).path
-	droppable := p.Rules.IsTest(likely) && p.dropIfAbsent(e, likely) != nil
-	if e.Op != patch.Modify || evidence.isThin() || droppable {
-		return nil
-	}
-	var best string
-	first, second := 0, 0
-	for _, name := range p.neighbours(likely) {
-		if fit := evidence.in(p.files.Content(name)); fit > first {
-			best, first, second = name, fit, first
-		} else {
-			second = max(second, fit)
-		}
-	}
-	if first < renamedFit || first-second < renamedLead {
-		return nil
-	}
-	doubt := fmt.Sprintf("upstream changes %s; this file has another name, but %d%% of its lines", path.Base(e.OldPath), first)
-	return []place{{best, viaContent, doubt}}
-}
-
-// neighbours returns the unclaimed files of the same kind beside name, those
-// with the most similar names if there are many.
-func (p *porter) neighbours(name string) []string {
-	others := slices.DeleteFunc(p.files.List(path.Dir(name)), func(other string) bool {
-		isTemplate := strings.HasPrefix(name, other+".") || strings.HasPrefix(other, name+".")
-		return p.claimed[other] || path.Ext(other) != path.Ext(name) && !isTemplate
-	})
-	at, _ := slices.BinarySearch(others, name)
-	start := max(min(at-maxNeighbours/2, len(others)-maxNeighbours), 0)
-	return others[start:min(start+maxNeighbours, len(others))]
 }

@@ -38,10 +38,16 @@ const roster = " struct roster { int voter_count, learner_count; };\n void repor
 
 func TestCodeIsFoundWhereTheTargetHasIt(t *testing.T) {
 	t.Run("in a file of another name and directory", func(t *testing.T) {
-		files := story{"roster.h": roster, "store/util.c": theirTally, "server/vote.c": ourTally}
-		plan := must(port.Port(files.request(true)))
-		if plan.Status() != port.NeedsLook || len(plan.Changes) != 1 || *plan.Changes[0].After != files.version(inResult)["server/vote.c"] {
-			t.Errorf("got %+v", plan)
+		story{"roster.h": roster, "store/util.c": theirTally, "server/vote.c": ourTally}.expect(t, true, verdict{})
+	})
+	t.Run("in a file that upstream split it off from", func(t *testing.T) {
+		story{"roster.h": roster, "store/util.c": theirTally, "server/vote.c": " int quorum;\n" + ourTally}.expect(t, true, verdict{})
+	})
+	t.Run("not in a copy that upstream has too", func(t *testing.T) {
+		twin := marked(" ", strings.Replace(tally, "+    total_members += roster->learner_count;\n", "", 1))
+		request := story{"roster.h": roster, "store/aix.c": theirTally, "store/linux.c": twin}.request(true)
+		if status := must(port.Port(request)).Status(); status == port.Clean {
+			t.Errorf("status %s", status)
 		}
 	})
 	t.Run("upstream moved the file", func(t *testing.T) {
@@ -222,7 +228,7 @@ Ttape/Wind.java 1000002 linux-all
 `}.expect(t, true, verdict{look: note.List, says: "lists as a whole", at: "Wind"})
 }
 
-func TestAListEntryGoesUnderItsHeading(t *testing.T) {
+func TestAListEntryGoesUnderItsHeadingInTheListsForm(t *testing.T) {
 	story{"test/ProblemList.txt": `
  ####
 
@@ -231,7 +237,9 @@ func TestAListEntryGoesUnderItsHeading(t *testing.T) {
 Udisk/Head.java 1000011 linux-all
 Udisk/Motor.java 1000012 linux-all
 Udisk/Park.java 1000013 linux-all
-+tape/Dump.java 1000004 linux-all
+>tape/Dump.java 1000004 linux-all
+=# 1000004
+=tape/Dump.java linux-all
 Udisk/Seek.java 1000014 linux-all
 Udisk/Spin.java 1000015 linux-all
 Udisk/Stop.java 1000016 linux-all

@@ -1,6 +1,7 @@
 package port
 
 import (
+	"cmp"
 	"slices"
 
 	"backport/internal/audit"
@@ -29,7 +30,7 @@ func (p *porter) repair(drafts []*draft, isUnwanted func(*draft, repair.Fix) boo
 		request := p.auditRequest()
 		fixes := make([][]repair.Fix, len(drafts))
 		for i, d := range drafts {
-			fixes[i] = step(repair.Job{Request: request, File: p.audited(d), Precedents: precedent.Sets{d.precedents, fellows}})
+			fixes[i] = step(repair.Job{Request: request, File: p.audited(d), Precedents: precedent.Sets{d.precedents, fellows}, Standard: p.standardOf(d)})
 		}
 		for i, d := range drafts {
 			p.mend(d, slices.DeleteFunc(fixes[i], func(fix repair.Fix) bool { return isUnwanted != nil && isUnwanted(d, fix) }))
@@ -78,5 +79,14 @@ func (p *porter) applyFixes(d *draft, fixes []repair.Fix) (changed []*draft) {
 func (p *porter) trialJob(d *draft) repair.Job {
 	program := p.program().With(d.path, d.text())
 	file := &audit.File{Before: p.library.Parse(d.path, d.original), After: program.File(d.path), Old: d.old, New: d.new}
-	return repair.Job{Request: audit.Request{Files: []*audit.File{file}, Before: p.before, After: program, Upstream: p.upstream}, File: file}
+	return repair.Job{Request: audit.Request{Files: []*audit.File{file}, Before: p.before, After: program, Upstream: p.upstream}, File: file, Standard: p.standardOf(d)}
+}
+
+func (p *porter) standardOf(d *draft) repair.Standard {
+	for _, rule := range p.Rules.Standards {
+		if rule.Covers(d.path) {
+			return repair.Standard{Java: rule.Java, C89: rule.C89, Rule: rule.Name, Why: cmp.Or(rule.Why, "this file must be "+rule.Language)}
+		}
+	}
+	return repair.Standard{}
 }

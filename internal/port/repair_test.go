@@ -395,3 +395,51 @@ T * @requires vm.own
 		{"no TEST.ROOT", outside, verdict{}},
 	})
 }
+
+func TestRepairByPrecedentInOtherFiles(t *testing.T) {
+	shop := story{"go.mod": shopModule, "stock/stock.go": `
+ package stock
+
+Ufunc Reserve(count int) int { return count }
+Tfunc ReserveUnits(count int) int { return count }
+
+Ufunc Release(reason string, count int) {}
+Tfunc Release(count int) {}
+`, "till/till.go": `
+ package till
+
+ import "example.invalid/shop/stock"
+
+ func Ring(items int) {
+U	held := stock.Reserve(items + 1)
+T	held := stock.ReserveUnits(items + 1)
+ 	println(held)
+U	stock.Release("done", held)
+T	stock.Release(held)
+ }
+`}
+	for name, lines := range map[string]string{
+		"a name": ">	println(stock.Reserve(2))\n=	println(stock.ReserveUnits(2))\n",
+		"a call": ">	stock.Release(\"full\", 2)\n=	stock.Release(2)\n",
+	} {
+		t.Run(name, func(t *testing.T) {
+			shop["cart/cart.go"] = " package cart\n\n import \"example.invalid/shop/stock\"\n\n var _ = stock.Release\n\n func Fill() {\n" + lines + " }\n"
+			shop.expect(t, true, verdict{look: note.Name, at: "stock.Re", says: "till.go:"})
+		})
+	}
+}
+
+func TestAGoStringHasNoMembers(t *testing.T) {
+	runStories(t, []storyCase{{"field", story{"go.mod": shopModule, "paths.go": `
+ package shop
+
+Uvar Binary struct{ Server string }
+Tvar Binary string
+`, "run.go": `
+ package shop
+
+ func Run() {
++	println(Binary.Server)
+ }
+`}, verdict{look: note.Build, at: "Binary.Server", says: "has no Server"}}})
+}

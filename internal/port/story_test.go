@@ -109,7 +109,11 @@ type verdict struct {
 // expect ports the story, and checks the resulting tree and the verdict.
 func (s story) expect(t *testing.T, withUpstream bool, want verdict) {
 	t.Helper()
-	request := s.request(withUpstream)
+	s.expectOf(t, s.request(withUpstream), want)
+}
+
+func (s story) expectOf(t *testing.T, request port.Request, want verdict) {
+	t.Helper()
 	plan := must(port.Port(request))
 	got := s.version(inTarget)
 	for _, change := range plan.Changes {

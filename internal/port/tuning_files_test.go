@@ -19,11 +19,11 @@ func tuningOurs(n int) string { return "xstale;\n=fresh;\n" + tuningRange("Tline
 func tuningOther(n int) string { return "Tstale;\n" + tuningRange("Tline#;\n", 1, n) }
 
 func TestTuningOfFindingAFile(t *testing.T) {
-	const absent, namesake, renamed = "no such file", "same name in another directory", "has another name"
+	const absent, renamed = "no such file", "has another name"
 	runTuning(t, []tuningCase{
 		{name: "sureFit", whole: true, story: func(n int) story {
 			return story{"src/pool.js": tuningTheirs, "lib/pool.js": tuningOurs(n), "src/main.js": " main;\n", "lib/main.js": " main;\n"}
-		}, sides: []tuningSide{tuningLook(50, namesake), tuningReject(49, absent)}},
+		}, sides: []tuningSide{tuningClean(50), tuningReject(49, absent)}},
 
 		{name: "likelyFit", whole: true, story: func(n int) story {
 			return story{"src/core/pool.js": tuningTheirs, "lib/core/pool.js": tuningOurs(n)}
@@ -36,15 +36,15 @@ func TestTuningOfFindingAFile(t *testing.T) {
 
 		{name: "fitStep", whole: true, story: func(n int) story {
 			return story{"src/pool.js": tuningTheirs, "lib/pool.js": tuningOurs(n), "ext/pool.js": tuningOther(60)}
-		}, sides: []tuningSide{tuningLook(70, namesake), tuningReject(69, "fit equally well")}},
+		}, sides: []tuningSide{tuningLook(70, "same name in another directory"), tuningReject(69, "fit equally well")}},
 
 		{name: "renamedFit", whole: true, story: func(n int) story {
 			return story{"pool.js": tuningTheirs, "tank.js": tuningOurs(n)}
-		}, sides: []tuningSide{tuningLook(55, renamed), tuningReject(54, absent)}},
+		}, sides: []tuningSide{tuningClean(50), tuningReject(49, absent)}},
 
 		{name: "renamedLead", whole: true, story: func(n int) story {
 			return story{"pool.js": tuningTheirs, "tank.js": tuningOurs(60 + n), "vat.js": tuningOther(60)}
-		}, sides: []tuningSide{tuningLook(20, renamed), tuningReject(19, absent)}},
+		}, sides: []tuningSide{tuningClean(20), tuningReject(19, absent)}},
 
 		{name: "minEvidence", story: func(n int) story {
 			return story{"pool.js": "<stale;\n>fresh;\n" + tuningRange("Uline#;\n", 1, n), "tank.js": tuningOurs(n)}
@@ -56,7 +56,7 @@ func TestTuningOfFindingAFile(t *testing.T) {
 				s[fmt.Sprintf("rack%d.js", i)] = "Town;\n"
 			}
 			return s
-		}, sides: []tuningSide{tuningLook(250, renamed), tuningReject(251, absent)}},
+		}, sides: []tuningSide{tuningClean(250), tuningReject(251, absent)}},
 
 		// Of the files beside a new one upstream, the target has only the nth.
 		{name: "maxOldNeighbours", whole: true, story: func(n int) story {

@@ -51,7 +51,7 @@ func bring(j Job) (fixes []Fix) {
 // isFromFix reports whether the fix itself declares d, in a hunk that was left out.
 func (j Job) isFromFix(d *lang.Decl) bool {
 	return slices.ContainsFunc(j.Files, func(f *audit.File) bool {
-		return f.New != nil && f.New.Path == d.File.Path && len(f.Old.Outline().Named(d.Name)) == 0
+		return f.New != nil && f.New.Path == d.Path() && len(f.Old.Outline().Named(d.Name)) == 0
 	})
 }
 
@@ -62,11 +62,8 @@ func (j Job) counterpartOf(theirs *lang.File) *lang.File {
 			return f.After
 		}
 	}
-	if j.After.Exists(theirs.Path) {
-		return j.After.File(theirs.Path)
-	}
-	if namesakes := j.After.Named(path.Base(theirs.Path)); len(namesakes) == 1 {
-		return j.After.File(namesakes[0])
+	if own := j.placeOf(theirs.Path); own != "" {
+		return j.After.File(own)
 	}
 	return nil
 }

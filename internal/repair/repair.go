@@ -21,6 +21,7 @@ type Job struct {
 	File *audit.File
 	// Precedents has those in the file first, and then those in the fix's others.
 	Precedents precedent.Sets
+	Standard   Standard
 }
 
 // A Fix is one edit, and what is to be said about it.
@@ -38,7 +39,7 @@ type Fix struct {
 
 // Steps are the repairs, in order. Names are respelled twice, as a member can be
 // judged only once its receiver resolves.
-var Steps = []func(Job) []Fix{Relocate, lead, respell, addImports, respell, reshapeCalls, bring, pruneImports, format}
+var Steps = []func(Job) []Fix{Relocate, lead, respell, addImports, respell, respellAsKin, reshapeCalls, reshapeAsKin, bring, spellOutVar, declareFirst, pruneImports, format}
 
 // Replace returns the fix that replaces one line, or with "" removes it.
 func Replace(f *lang.File, line int, with, why string, look bool) Fix {
@@ -118,6 +119,9 @@ func format(j Job) (fixes []Fix) {
 	}
 	lines := text.Lines(formatted)
 	for _, edit := range text.Diff(f.After.Lines, lines) {
+		if edit.Old.Len() > 0 && !slices.ContainsFunc(f.After.Slice(edit.Old), func(line string) bool { return !f.After.IsComment(line) }) {
+			continue // releases of the formatter disagree on comments
+		}
 		n := note.Note{Kind: note.Whitespace, Line: edit.Old.Start, Text: "formatted, as the file was before"}
 		fixes = append(fixes, Fix{At: edit.Old, Lines: lines[edit.New.Start:edit.New.End], Notes: []note.Note{n}})
 	}

@@ -35,6 +35,8 @@ func RuleEntries(set *rules.Set) []RuleEntry {
 			does = strings.TrimSuffix(fmt.Sprintf("%s: %s", rule.When, does), ": ")
 		case *rules.Classpath:
 			does = strings.Join(slices.Concat(rule.Roots, rule.Packages), ", ")
+		case *rules.Standard:
+			does += ": " + rule.Language
 		case *rules.Exports:
 			does = rule.Prefix + "* in " + strings.Join(rule.Lists, ", ")
 		case *rules.Section:
