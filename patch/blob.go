@@ -20,6 +20,12 @@ func BlobMatches(id, data string) bool {
 	return isHash(id) && (strings.HasPrefix(blobID(sha1.New(), data), id) || strings.HasPrefix(blobID(sha256.New(), data), id))
 }
 
+// IsBlobOf returns a test of whether a full id is git's hash of data, for trying many.
+func IsBlobOf(data string) func(id string) bool {
+	sha1ID, sha256ID := blobID(sha1.New(), data), blobID(sha256.New(), data)
+	return func(id string) bool { return id == sha1ID || id == sha256ID }
+}
+
 func blobID(h hash.Hash, data string) string {
 	fmt.Fprintf(h, "blob %d\x00", len(data))
 	_, _ = io.CopyBuffer(h, io.LimitReader(strings.NewReader(data), int64(len(data))), make([]byte, 4<<10)) // with no copy of the whole

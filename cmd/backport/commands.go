@@ -16,6 +16,7 @@ func commands() []*cobra.Command {
 		newVerify(),
 		newCommit(),
 		newRFR(),
+		newRefresh(),
 		newScan(),
 		newRules(),
 		newMergeDriver(),

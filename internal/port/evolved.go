@@ -14,13 +14,13 @@ import (
 	"backport/rules"
 )
 
-// IsAside reports whether a result is about a test, a list or a document, without
+// isAside reports whether a result is about a test, a list or a document, without
 // which a fix still works.
-func (r Request) IsAside(result Result) bool {
+func (p *porter) isAside(result *Result) bool {
 	language := lang.Of(result.Path)
 	isDocument := language.Prose && !language.Elements && !strings.EqualFold(path.Base(result.Path), "CMakeLists.txt") ||
 		slices.ContainsFunc([]string{"doc/", "docs/", ".github/"}, func(dir string) bool { return strings.Contains("/"+result.Path, "/"+dir) })
-	return isDocument || r.Rules.IsTest(result.Path) || r.Rules.IsTest(result.Source)
+	return isDocument || p.isTestOrList(result)
 }
 
 // recognise settles a patch that does not merge because the target took it long
@@ -72,7 +72,7 @@ func (p *porter) partOf(r *Result) (evolved.Part, bool) {
 	hunk := e.Hunks[max(r.Hunk-1, 0)]
 	part := evolved.Part{
 		Hunk: change.New(lang.Of(r.Path), hunk), File: p.before.File(r.Path),
-		Known: r.Outcome == AlreadyApplied, Merges: r.changes(), IsAside: p.IsAside(*r),
+		Known: r.Outcome == AlreadyApplied, Merges: r.changes(), IsAside: p.isAside(r),
 	}
 	if e.Whole != nil && !isNewFile {
 		part.Upstream = p.library.Parse(e.OldPath, e.Whole.Old)

@@ -38,13 +38,25 @@ func portAtPrefix(request Request) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	for i, result := range plan.Results {
-		plan.Results[i].Path = path.Join(prefix, result.Path)
-	}
-	for _, changes := range append(plan.Steps, plan.Changes) {
+	return plan.Under(prefix), nil
+}
+
+// Under returns a plan for a directory as one for the whole tree.
+func (p *Plan) Under(dir string) *Plan {
+	moved := func(changes []tree.Change) []tree.Change {
+		changes = slices.Clone(changes)
 		for i, change := range changes {
-			changes[i].Path = path.Join(prefix, change.Path)
+			changes[i].Path = path.Join(dir, change.Path)
 		}
+		return changes
 	}
-	return plan, nil
+	whole := *p
+	whole.Results, whole.Changes, whole.Steps = slices.Clone(p.Results), moved(p.Changes), nil
+	for i, result := range p.Results {
+		whole.Results[i].Path = path.Join(dir, result.Path)
+	}
+	for _, step := range p.Steps {
+		whole.Steps = append(whole.Steps, moved(step))
+	}
+	return &whole
 }

@@ -35,7 +35,7 @@ func isSeries(path string) bool {
 	if name := strings.ToLower(filepath.Base(path)); !isPatchName(name) && slices.Contains(strings.Split(name, "."), "series") {
 		return true
 	}
-	lines, _ := seriesLines(path) // what cannot be read is none
+	_, lines, _ := readLines(path) // what cannot be read is none
 	for _, line := range lines {
 		if fields := words(line); len(fields) > 0 {
 			return locate(path, fields[0]) != ""
@@ -84,6 +84,6 @@ func leadingNumber(name string) uint64 {
 
 // Applied returns the patches that quilt has applied to the tree in a directory.
 func Applied(dir string) []string {
-	lines, _ := seriesLines(filepath.Join(dir, ".pc", "applied-patches")) // quilt deletes it with the last pop
+	_, lines, _ := readLines(filepath.Join(dir, ".pc", "applied-patches")) // quilt deletes it with the last pop
 	return strings.Fields(strings.Join(lines, ""))
 }

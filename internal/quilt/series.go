@@ -22,6 +22,7 @@ import (
 // A Stack is patch files in the order in which they apply.
 type Stack struct {
 	Series  string // the file that lists them; "" for a directory that has none
+	Data    []byte // its content
 	Entries []*Entry
 
 	lines []string // of the series file
@@ -54,13 +55,13 @@ func readFile(name string, limit int) ([]byte, error) {
 	return data, err
 }
 
-// seriesLines returns the lines of a series file, heeding a byte order mark.
-func seriesLines(name string) ([]string, error) {
-	data, err := readFile(name, maxSeriesSize)
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+// readLines returns a list's content, and its lines as a byte order mark has them.
+func readLines(name string) (data []byte, lines []string, err error) {
+	if data, err = readFile(name, maxSeriesSize); err != nil {
+		return nil, nil, err
 	}
-	return text.Lines(string(data)), err
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return data, text.Lines(string(decoded)), err
 }
 
 // words returns the words of a series' line, without its comment.
@@ -89,11 +90,11 @@ func isFile(path string) bool {
 }
 
 func readSeries(name string) (*Stack, error) {
-	lines, err := seriesLines(name)
+	data, lines, err := readLines(name)
 	if err != nil {
 		return nil, err
 	}
-	s := &Stack{Series: name, lines: lines}
+	s := &Stack{Series: name, Data: data, lines: lines}
 	listed := map[string]int{}
 	for i, line := range lines {
 		fields := words(line)

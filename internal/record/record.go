@@ -45,6 +45,8 @@ type Record struct {
 	Git  string     `json:"git,omitempty"`
 	Ours []Snapshot `json:"ours,omitempty"`
 
+	Refresh *Refresh `json:"refresh,omitempty"`
+
 	// InGit says that git has the old content of every file that changes, so Apply
 	// need not wait for the record to reach the disk.
 	InGit bool `json:"-"`

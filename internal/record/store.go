@@ -97,7 +97,7 @@ func (s *Store) Close() error {
 // and a file that no longer equals its Before an *EditedError; after any error
 // but a partial write, the tree is as it was.
 func (s *Store) Apply(rec *Record, changes []tree.Change, index ...stages.Change) error {
-	if changes = effective(changes); len(changes)+len(rec.Unchanged)+len(index) == 0 {
+	if changes = effective(changes); len(changes)+len(rec.Unchanged)+len(index) == 0 && rec.Refresh == nil {
 		return nil
 	}
 	j, m, err := s.prepare(changes, index)

@@ -29,6 +29,9 @@ func Undo(ctx context.Context, dir string, force bool) (*Undone, error) {
 	defer t.close()
 	series, at, noSeries := record.Peek(t.workspace).Series()
 	undone, err := t.undo(ctx, force)
+	if err == nil && undone.Record.Refresh != nil {
+		err = undoAt(t.workspace, undone.Record.Time, force) // the patches before the one that it stopped at
+	}
 	if err == nil && noSeries == nil && (at.Port.IsZero() || !undone.Record.Time.After(at.Port)) {
 		undone.Waiting = max(len(series.Series.Rest)-at.Fix-1, 0)
 		err = t.withStore((*record.Store).EndSeries)
@@ -52,6 +55,9 @@ func (t *target) undo(ctx context.Context, force bool) (*Undone, error) {
 			if err = last.refuseCommitted(ctx); err == nil {
 				how.Index, how.Staged, err = last.stagedSince(ctx)
 			}
+		}
+		if err == nil {
+			err = undoElsewhere(rec, force)
 		}
 		if err != nil {
 			return nil, err
