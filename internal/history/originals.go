@@ -88,11 +88,12 @@ func otherBugs(ctx context.Context, upstream *git.Repo, backport Commit, known [
 			}
 			_, title, _ := strings.Cut(strings.TrimSpace(line), ":")
 			fix, err := only(index.Find(Commit{Subject: id + ":" + title}).Commits, upstream, "HEAD", "the fix for bug "+id)
-			if errors.Is(err, ErrNotFound) {
+			switch {
+			case errors.Is(err, ErrNotFound):
 				lacking = append(lacking, id)
-			} else if err != nil {
+			case err != nil:
 				return nil, nil, err
-			} else {
+			default:
 				fixes = append(fixes, fix)
 			}
 		}

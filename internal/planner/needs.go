@@ -44,8 +44,8 @@ type Need struct {
 	Declared *history.Declaration
 }
 
-// isName reports whether the need is traced by its name, and not by its hunk.
-func (n Need) isName() bool { return n.Name != "" && (n.Kind == Name || n.Kind == Brought) }
+// IsName reports whether the need is traced by its name, and not by its hunk.
+func (n Need) IsName() bool { return n.Name != "" && (n.Kind == Name || n.Kind == Brought) }
 
 // needsOf returns the needs that a port's results show, without their causes.
 func needsOf(results []port.Result) (needs []Need) {

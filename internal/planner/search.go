@@ -188,7 +188,7 @@ func (g group) clarity() int {
 	switch first := g[0]; {
 	case first.Kind == Rejected && (first.Result.Conflict == nil || first.Result.Hunk == 0): // the whole file
 		return 2
-	case first.isName():
+	case first.IsName():
 		return 1
 	}
 	return 0

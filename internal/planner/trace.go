@@ -23,8 +23,15 @@ type Site struct {
 func (s Site) trace(ctx context.Context, tracer *history.Tracer, g group) (isOld bool, err error) {
 	first := g[0]
 	file := s.Fix.Files[first.Result.File]
+	if first.Name != "" {
+		defer func() {
+			for _, need := range g[1:] { // other findings about the same name
+				need.Causes, need.Declared = first.Causes, first.Declared
+			}
+		}()
+	}
 	switch {
-	case first.isName():
+	case first.IsName():
 		use := history.Use{Commit: cmp.Or(s.Commit, s.Base), Path: file.Path(), Name: first.Name, Lines: addedLines(file.Hunks)}
 		found, err := tracer.Introducers(ctx, use)
 		first.Causes, first.Declared = found.Causes, found.Declared

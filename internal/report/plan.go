@@ -76,7 +76,7 @@ func purposeOf(step planner.Step, other string) string {
 		return fmt.Sprintf("without it, %s has a reject in %s", other, need.Result.Path)
 	case need.Kind == planner.Dropped:
 		return fmt.Sprintf("without it, %s leaves out %s", other, need.Result.Path)
-	case need.Name != "" && (need.Kind == planner.Name || need.Kind == planner.Brought):
+	case need.IsName():
 		return fmt.Sprintf("brings %s, which %s uses", need.Name, other)
 	}
 	return fmt.Sprintf("without it, %s fails the audit in %s: %s", other, need.Result.Path, need.Text)
@@ -104,7 +104,7 @@ func (t *Terminal) open(p Plan, open planner.Open) {
 		label = styled{yellow, "look    "}
 	}
 	what := first.Text
-	if len(open.Needs) > 1 {
+	if len(open.Needs) > 1 && first.Name == "" {
 		what += fmt.Sprintf(" (and %s)", count(len(open.Needs)-1, "more hunk"))
 	}
 	t.Line("%s  %s, %s: %s", label, p.label(open.Step), styled{bold, first.Result.Path}, what)

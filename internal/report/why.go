@@ -103,13 +103,14 @@ func (t *Terminal) needs(w Why, needs []planner.Need, target string) {
 			labels = append(labels, fmt.Sprint(need.Result.Hunk))
 		}
 	}
-	if r, kind := needs[0].Result, needs[0].Kind; needs[0].Name != "" && (kind == planner.Name || kind == planner.Brought) {
+	switch r, kind := needs[0].Result, needs[0].Kind; {
+	case needs[0].IsName():
 		t.Line("%s  %s  %s", styled{red, "missing "}, styled{bold, strings.Join(labels, ", ")}, cmp.Or(needs[0].Text, "nowhere in "+target))
-	} else if kind != planner.Rejected && kind != planner.Dropped {
+	case kind != planner.Rejected && kind != planner.Dropped:
 		t.Line("%s  %s  %s", styled{yellow, "look    "}, styled{bold, r.Path}, needs[0].Text)
-	} else if r.Hunk == 0 {
+	case r.Hunk == 0:
 		t.Line("%s  %s  %s", outcomeStyles[r.Outcome], styled{bold, r.Path}, r.Reason)
-	} else {
+	default:
 		noun := "hunks"
 		if len(labels) == 1 {
 			noun = "hunk"

@@ -3,8 +3,6 @@ package workflow
 import (
 	"context"
 	"errors"
-	"io/fs"
-	"os"
 	"path"
 	"strings"
 
@@ -29,28 +27,6 @@ func (t *target) gitPaths(ctx context.Context, args ...string) ([]string, error)
 // changedSince returns the tracked files that differ from those of a commit.
 func (t *target) changedSince(ctx context.Context, commit string) ([]string, error) {
 	return t.gitPaths(ctx, "diff", "--name-only", "--no-renames", "--no-relative", "--ignore-submodules", "-z", commit, "--")
-}
-
-// listFiles returns the target's files; in git, those that are tracked.
-func (t *target) listFiles(ctx context.Context) (names []string, err error) {
-	if t.Onto != "" {
-		commit, err := t.repo.Resolve(t.Onto)
-		if err != nil {
-			return nil, err
-		}
-		return t.gitPaths(ctx, "ls-tree", "-r", "-z", "--name-only", "--full-tree", commit)
-	} else if t.repo != nil {
-		return t.gitPaths(ctx, "ls-files", "-z", "--recurse-submodules")
-	}
-	err = fs.WalkDir(os.DirFS(t.workspace.Root), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && entry.Name() == ".hg" {
-			return fs.SkipDir
-		} else if err == nil && !entry.IsDir() {
-			names = append(names, name)
-		}
-		return err
-	})
-	return names, err
 }
 
 // among returns a quick test of whether a name is one of these.
