@@ -91,7 +91,7 @@ func fitsExactly(patches []*patch.Patch, base tree.Tree, changes []tree.Change) 
 			}
 			from := cmp.Or(old, &tree.File{Mode: patch.Regular})
 			after := &tree.File{Mode: from.Mode}
-			if after.Data, err = f.Apply(from.Data); err != nil {
+			if after.Data, err = f.Apply(from.Data); err != nil || needsFuzz(f, from.Data) {
 				return false
 			}
 			if f.NewMode != f.OldMode {
@@ -108,6 +108,18 @@ func fitsExactly(patches []*patch.Patch, base tree.Tree, changes []tree.Change) 
 		}
 	}
 	return slices.EqualFunc(ship.Then(made, nil), changes, func(a, b tree.Change) bool { return a.Path == b.Path && tree.Same(a.After, b.After) })
+}
+
+// needsFuzz reports whether a hunk has less context below than above, and is not at
+// the end of its file. GNU patch looks for it only there.
+func needsFuzz(f *patch.File, old string) bool {
+	isChange := func(line patch.Line) bool { return line.Kind != patch.Context }
+	return slices.ContainsFunc(f.Hunks, func(h patch.Hunk) bool {
+		backward := slices.Clone(h.Lines)
+		slices.Reverse(backward)
+		above, below := slices.IndexFunc(h.Lines, isChange), slices.IndexFunc(backward, isChange)
+		return above > below && h.OldIndex()+len(h.Old()) < len(text.Lines(old))
+	})
 }
 
 // effectOf counts how often each file gains each line, less how often it loses it.
