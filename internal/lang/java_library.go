@@ -27,7 +27,7 @@ func javaLibraryEntry(class string) []string {
 // javaLibraryClass stands for a class of Java's own library, in a tree that
 // lacks its source.
 func javaLibraryClass(p *Program, f *File, class string) Binding {
-	entry, release := javaLibraryEntry(class), javaRelease(p, f)
+	entry, release := javaLibraryEntry(class), JavaRelease(p, f)
 	switch {
 	case len(entry) == 0 && PackageOf(class) == "java.lang":
 		return Binding{}
@@ -68,9 +68,9 @@ func javaLibraryMember(_ *Program, of *Decl, q query) Binding {
 var javaReleaseSetting = text.Pattern(`(?:\bcompiler?\.release|<release|options\.release|JavaLanguageVersion\.of|\bcompiler?\.source|sourceCompatibility)` +
 	`(?:"\s+value=)?[\s>="'(]+(?:JavaVersion\.VERSION_)?(?:1[._])?(\d+)\b`)
 
-// javaRelease returns the release that the nearest build file of Ant, Maven or
+// JavaRelease returns the release that the nearest build file of Ant, Maven or
 // Gradle compiles for, or 0.
-func javaRelease(p *Program, f *File) int {
+func JavaRelease(p *Program, f *File) int {
 	for dir := range Ancestors(path.Dir(f.Path)) {
 		release := remember(p, "java release", dir, func() (release int) {
 			for _, name := range []string{"build.xml", "pom.xml", "build.gradle", "build.gradle.kts"} {

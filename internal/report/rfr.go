@@ -273,7 +273,7 @@ func (r RFR) testing() []string {
 				if !ran || i == 0 && k < len(steps)-1 {
 					continue
 				}
-				command := step.Command
+				command := step.Title(run.Tests)
 				if step.Dir != "" {
 					command = "cd " + step.Dir + " && " + command
 				}

@@ -15,7 +15,7 @@ const cannotExecute, notFound = 126, 127
 
 // execute runs a command, and returns how it ended and why. However that is,
 // the processes that it started have ended too.
-func execute(ctx context.Context, args []string, dir string, limit time.Duration, output io.Writer) (Outcome, string) {
+func execute(ctx context.Context, args []string, dir string, limit time.Duration, output io.Writer, env ...string) (Outcome, string) {
 	if ctx.Err() != nil {
 		return Interrupted, ""
 	}
@@ -27,6 +27,7 @@ func execute(ctx context.Context, args []string, dir string, limit time.Duration
 	defer func() { _ = reader.Close() }()
 	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, writer, writer
+	cmd.Env = append(cmd.Environ(), env...)
 	endTree, err := startTree(cmd)
 	_ = writer.Close() // the child has its own
 	if err != nil {

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -37,6 +39,16 @@ type Result struct {
 	Seconds float64  `json:"seconds"`
 	Logs    []string `json:"logs,omitempty"`        // one for each attempt
 	Tail    []string `json:"last_output,omitempty"` // of a step that did not pass
+}
+
+// Title returns the command or, for a script of several lines, the step's name with
+// those of some tests that it was given.
+func (r Result) Title(tests []string) string {
+	if !strings.Contains(strings.TrimSpace(r.Command), "\n") {
+		return r.Command
+	}
+	given := slices.DeleteFunc(slices.Clone(tests), func(test string) bool { return !strings.Contains(r.Command, escape(path.Base(test))) })
+	return strings.Join(append([]string{r.Name}, given...), " ")
 }
 
 // A Run is one use of verify.
@@ -110,7 +122,7 @@ func (r *Runner) runStep(ctx context.Context, root, label string, step Step) (Re
 		if err != nil {
 			return result, err
 		}
-		fmt.Fprintf(r.Output, "==> %s%s\n", label, result.Command)
+		fmt.Fprintf(r.Output, "==> %s%s\n", label, result.Title(r.Tests))
 		seen := &transcript{log: log, stream: r.Output, patterns: r.Races}
 		result.Outcome, result.Cause = execute(ctx, args, filepath.Join(root, step.Dir), cmp.Or(step.Timeout, r.Timeout), seen)
 		if err := seen.close(); err != nil {

@@ -14,6 +14,8 @@ import (
 	"strings"
 	"time"
 
+	"backport/internal/compile"
+	"backport/internal/jtreg"
 	"backport/internal/record"
 	"backport/internal/tree"
 	"backport/internal/verify"
@@ -36,7 +38,8 @@ type VerifyOptions struct {
 // A Verified is a run, and what became of it.
 type Verified struct {
 	verify.Run
-	Recorded bool // false if the tree has no port
+	Recorded bool            // false if the tree has no port
+	Compiled *compile.Report // of a quick run
 }
 
 // Verify runs the steps, and adds the run to the last port's record. A command
@@ -82,7 +85,7 @@ func Verify(ctx context.Context, options VerifyOptions) (*Verified, error) {
 	if last != nil {
 		err = last.update(func(rec *record.Record) { rec.Runs = append(rec.Runs, run) })
 	}
-	return &Verified{run, last != nil && err == nil}, err
+	return &Verified{Run: run, Recorded: last != nil && err == nil}, err
 }
 
 func (l *lastPort) verifyBefore(ctx context.Context, runner *verify.Runner) (without, with []verify.Result, err error) {
@@ -107,7 +110,10 @@ func (l *lastPort) tests(marker string) []string {
 	tests := []string{}
 	for _, c := range l.changes() {
 		isTest := l.rules.IsTest(c.Path) && !l.rules.IsList(c.Path)
-		if isTest && c.After != nil && c.After.Mode != patch.Symlink && strings.Contains(c.After.Data, marker) {
+		if !isTest || c.After == nil || c.After.Mode == patch.Symlink {
+			continue
+		}
+		if strings.Contains(c.After.Data, marker) || jtreg.IsUntagged(tree.Lenient{Tree: l.tree}, c.Path) {
 			tests = append(tests, c.Path)
 		}
 	}
