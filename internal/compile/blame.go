@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"backport/internal/text"
+	"backport/patch"
 )
 
 // A Hunk is one of the port's.
@@ -14,7 +15,19 @@ type Hunk struct {
 	Of     int    `json:"of,omitempty"`
 	Line   int    `json:"line,omitempty"` // in the file, as the port left it
 
-	Removed, Added []string `json:"-"` // without indentation
+	Text []patch.Hunk `json:"-"` // upstream's
+}
+
+// lines returns those of one kind, without their indentation.
+func (h *Hunk) lines(kind patch.Kind) (lines []string) {
+	for _, hunk := range h.Text {
+		for _, line := range hunk.Lines {
+			if line.Kind == kind {
+				lines = append(lines, text.Trim(line.Text))
+			}
+		}
+	}
+	return lines
 }
 
 // blame returns the hunk that most likely causes an error: the one that adds its
@@ -31,10 +44,10 @@ func (s *session) blame(e Error) *Hunk {
 		if h.Path == e.Path {
 			isHere, nearness = 1, -max(e.Line-h.Line, h.Line-e.Line)
 			if isAdded {
-				adds = 1 + min(slices.Index(h.Added, e.Source)+1, 1)
+				adds = 1 + min(slices.Index(h.lines(patch.Added), e.Source)+1, 1)
 			}
 		}
-		removed, added := strings.Join(h.Removed, "\n"), strings.Join(h.Added, "\n")
+		removed, added := strings.Join(h.lines(patch.Removed), "\n"), strings.Join(h.lines(patch.Added), "\n")
 		for _, name := range names {
 			if text.HasWord(removed, name) && text.HasWord(e.Source, name) {
 				removes = max(removes, len(name))

@@ -2,7 +2,9 @@ package compile
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -33,6 +35,7 @@ type javac struct {
 	program string
 	release int
 	roots   []string // of the tree's sources, the largest first
+	graves  string   // see bury
 }
 
 // javaJobs compiles the files of each source root with the whole tree as source path.
@@ -53,11 +56,31 @@ func javaJobs(s *session, files []string) (jobs []*job) {
 	}
 	c.release, _ = strconv.Atoi(version[1]) // the pattern has digits there
 	c.findRoots()
+	if err := c.bury(files); err != nil {
+		s.skip(err.Error(), files...)
+		return nil
+	}
 	roots, groups := groupBy(slices.DeleteFunc(slices.Clone(files), c.refuses), c.rootOf)
 	for _, root := range roots {
 		jobs = append(jobs, c.job(root, groups[root]))
 	}
 	return jobs
+}
+
+// bury makes a source root with an empty file for each class that the port deletes
+// from the JDK. Without that, javac would fall back on its own copy of the class.
+func (c *javac) bury(files []string) error {
+	for _, name := range files {
+		if c.JDK == 0 || c.JDK >= firstModular || c.exists(name) {
+			continue
+		}
+		c.graves = filepath.Join(c.scratch, "deleted")
+		grave := filepath.Join(c.graves, strings.TrimPrefix(name, c.rootOf(name)+"/"))
+		if err := errors.Join(os.MkdirAll(filepath.Dir(grave), 0o777), os.WriteFile(grave, nil, 0o666)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // refuses reports whether a file is not for javac alone to judge, and records why.
@@ -96,7 +119,7 @@ func (c *javac) rootOf(name string) string {
 // findRoots finds the source roots outside tests, from one file of each.
 func (c *javac) findRoots() {
 	size := map[string]int{}
-	for _, name := range c.Files() {
+	for _, name := range slices.Concat(c.Files(), slices.Sorted(maps.Keys(c.touched))) {
 		if path.Ext(name) != ".java" || path.Base(name) == "module-info.java" || c.IsTest(name) {
 			continue
 		}
@@ -204,7 +227,13 @@ func (c *javac) level(name string) []string {
 
 // search returns the options that make javac find the tree's sources.
 func (c *javac) search(v version, roots []string) (options []string) {
-	join := func(roots []string) string { return strings.Join(v.existing(roots), string(filepath.ListSeparator)) }
+	join := func(roots []string) string {
+		dirs := v.existing(roots)
+		if !v.isBefore && c.graves != "" {
+			dirs = append(dirs, c.graves)
+		}
+		return strings.Join(dirs, string(filepath.ListSeparator))
+	}
 	if c.JDK < firstModular || c.release < firstModular {
 		return []string{"-sourcepath", join(roots)}
 	}
@@ -225,11 +254,11 @@ func (c *javac) search(v version, roots []string) (options []string) {
 }
 
 func parseJavac(output string) []Error {
-	errors := parseWith(javacError)(codeAndCaret().ReplaceAllString(strings.ReplaceAll(output, "\r\n", "\n"), "\n\n^"))
-	for i := range errors {
-		errors[i].Message = strings.NewReplacer(" ^ ", "; ", " ^", "", " location:", "; location:", " found:", "; found:").Replace(errors[i].Message)
+	found := parseWith(javacError)(codeAndCaret().ReplaceAllString(strings.ReplaceAll(output, "\r\n", "\n"), "\n\n^"))
+	for i := range found {
+		found[i].Message = strings.NewReplacer(" ^ ", "; ", " ^", "", " location:", "; location:", " found:", "; found:").Replace(found[i].Message)
 	}
-	return errors
+	return found
 }
 
 var codeAndCaret = text.Pattern(`\n.*\n[ \t]*\^`)

@@ -8,7 +8,6 @@ import (
 	"backport/internal/port"
 	"backport/internal/text"
 	"backport/internal/tree"
-	"backport/rules"
 )
 
 // judge audits the candidate's own files, so that it inherits none of the
@@ -27,12 +26,15 @@ func (c *checker) judge(files []*file) {
 		works[i] = port.Work{Change: tree.Change{Path: f.path, Before: f.base, After: f.have}, Origin: f.origin, Entries: c.entriesOf(f)}
 	}
 	compared := len(c.report.Findings)
-	for i, notes := range port.Judge(c.Port, works) {
+	for i, all := range port.Judge(c.Port, works) {
+		f, notes := changed[i], only(all, func(n port.Note) bool { return n.Required })
+		for _, n := range only(all, func(n port.Note) bool { return !n.Required }) {
+			c.excuse(f, c.atLine(f, Item{Kind: Warning, Line: n.Line, Text: n.Text, About: n.Kind}, n.Name))
+		}
 		if flaws := only(notes, func(n port.Note) bool { return n.Kind == note.Malformed }); len(flaws) > 0 {
 			notes = flaws // the scopes, and so the names, mean nothing then
 		}
 		for _, n := range notes {
-			f := changed[i]
 			if n.Kind == note.Malformed && tree.Same(f.want, f.have) && len(f.parse(f.start()).Outline().Flaws) > 0 && !c.portHas(n) {
 				continue // the file was beyond the outline already, and has only upstream's own lines added
 			}
@@ -101,22 +103,9 @@ func (f *file) isJudgedAfresh(n port.Note) bool {
 
 // warn lists what the rules warn of in the lines that the candidate adds.
 func (c *checker) warn(f *file) {
-	if f.have == nil {
-		return
+	for _, n := range port.RuleLooks(c.Port, tree.Change{Path: f.path, Before: f.start(), After: f.have}) {
+		c.excuse(f, c.atLine(f, Item{Kind: Warning, Line: n.Line, Rule: n.Rule, Text: n.Text, About: n.Kind}, n.Wants))
 	}
-	var added []text.Span
-	for _, edit := range text.Diff(f.parse(f.start()).Lines, f.parse(f.have).Lines) {
-		if edit.New.Len() > 0 {
-			added = append(added, edit.New)
-		}
-	}
-	for _, hit := range c.Port.Rules.Warnings(c.rulesInput(f, added)) {
-		c.excuse(f, c.atLine(f, Item{Kind: Warning, Line: hit.Line + 1, Rule: hit.Rule, Text: hit.Why, About: note.Rule}, hit.Before))
-	}
-}
-
-func (c *checker) rulesInput(f *file, added []text.Span) rules.Input {
-	return rules.Input{Path: f.path, Text: f.have.Data, Added: added, Tree: tree.Lenient{Tree: c.Port.Tree}, From: c.Port.From}
 }
 
 // atLine gives an item the backport's rows at its line, with a word marked.

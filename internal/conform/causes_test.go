@@ -83,6 +83,21 @@ func TestTheBackportIsAudited(t *testing.T) {
 	}
 }
 
+func TestWhatTheAuditCannotSeeIsOnlyAWarning(t *testing.T) {
+	const draw = "#include <font.h>\n\nint size, width, height;\n\nvoid draw(void) {\n  FT_Load(size, width, height);\n  size++;\n}\n"
+	base := files{"draw.c": draw}
+	for added, want := range map[string]string{
+		"  FT_Render(size);\n":                     "| warning",
+		"#ifdef _WIN32\n  render(size);\n#endif\n": "| warning",
+		"  render(size);\n":                        "broken draw.c:7 |",
+	} {
+		fix := diff(base, files{"draw.c": edit(draw, "  size++", added+"  size++")})
+		if got := outline(check(t, base, fix, fix)); got != want {
+			t.Errorf("%q: got %q, want %q", added, got, want)
+		}
+	}
+}
+
 func TestEachSideIsWhoseItSays(t *testing.T) {
 	base := files{"a.c": "// The stable branch.\n" + edit(code, "step_4()", "step_4(old)")}
 	side := func(line string) files { return files{"a.c": edit(base["a.c"], after(5, line)...)} }

@@ -12,6 +12,7 @@ import (
 	"backport/internal/text"
 	"backport/internal/tree"
 	"backport/patch"
+	"backport/rules"
 )
 
 // keepUpstreamText returns the plan's lines, but with upstream's text wherever
@@ -127,7 +128,8 @@ func (c *checker) findUnadapted(f *file, lines []line) {
 		added = append(added, text.One(l.index))
 	}
 	slices.SortFunc(added, func(a, b text.Span) int { return a.Start - b.Start })
-	for _, hit := range c.Port.Rules.Rewrite(c.rulesInput(f, added)).Hits {
+	input := rules.Input{Path: f.path, Text: f.have.Data, Added: added, Tree: tree.Lenient{Tree: c.Port.Tree}, From: c.Port.From}
+	for _, hit := range c.Port.Rules.Rewrite(input).Hits {
 		if hit.Required && hit.Before != hit.After {
 			item := Item{Line: hit.Line + 1, Rule: hit.Rule, Text: hit.Why}
 			c.find(f, unadapted(c.atLine(f, item, hit.Before)))

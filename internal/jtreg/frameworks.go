@@ -2,6 +2,7 @@ package jtreg
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"backport/internal/lang"
@@ -31,4 +32,12 @@ func IsUntagged(tree lang.Tree, file string) bool {
 		}
 	}
 	return false
+}
+
+// Assembles reports whether a test has classes that are written in an assembler's
+// language, and so are in no Java file.
+func Assembles(f *lang.File) bool {
+	return MayBeTest(f.Text) && slices.ContainsFunc(tagsOf(f), func(t tag) bool {
+		return slices.ContainsFunc(t.words, func(w word) bool { return path.Ext(w.text) == ".jasm" || path.Ext(w.text) == ".jcod" })
+	})
 }

@@ -2,12 +2,12 @@ package port
 
 import (
 	"cmp"
-	"slices"
 
 	"backport/internal/audit"
 	"backport/internal/change"
 	"backport/internal/jtreg"
 	"backport/internal/lang"
+	"backport/internal/note"
 	"backport/internal/tree"
 	"backport/patch"
 )
@@ -21,6 +21,7 @@ type Work struct {
 
 // Judge audits files that the engine did not make, as a port of the request's
 // patches to its tree. It returns the findings for each, with lines from 1.
+// Those that are not Required may as well come from what the audit cannot see.
 // Whether the change is upstream's, and in its place, it does not judge.
 func Judge(request Request, works []Work) [][]Note {
 	f := &fix{base: newReader(request.Tree), library: cmp.Or(request.Library, &lang.Library{})}
@@ -39,12 +40,14 @@ func Judge(request Request, works []Work) [][]Note {
 	job.After = p.program()
 	notes := make([][]Note, len(works))
 	for i, findings := range audit.Run(job) {
-		for _, finding := range findings {
-			notes[i] = append(notes[i], finding.Note)
+		file := job.Files[i]
+		for _, n := range jtreg.Check(job.After, file) {
+			findings = append(findings, audit.Finding{Note: n})
 		}
-		notes[i] = slices.Concat(notes[i], jtreg.Check(job.After, job.Files[i]))
-		for k := range notes[i] {
-			notes[i][k].Line++
+		for _, finding := range findings {
+			finding.Required = !job.IsDoubtful(file, finding) && (finding.Kind != note.Build || !jtreg.Assembles(file.After))
+			finding.Line++
+			notes[i] = append(notes[i], finding.Note)
 		}
 	}
 	return notes

@@ -33,7 +33,7 @@ func isListed(item conform.Item) bool {
 	case conform.Drift:
 		return item.About == note.Tokens || item.About == note.Respelled || item.About == note.Brought
 	}
-	return item.Kind == conform.Warning && item.About != note.Rule && item.About != note.Generated
+	return item.Kind == conform.Warning && !item.About.IsVerdict()
 }
 
 func (r RFR) deviations() []Deviation {

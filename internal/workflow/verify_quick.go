@@ -102,9 +102,7 @@ func (l *lastPort) allChanges(ctx context.Context) ([]tree.Change, error) {
 func (l *lastPort) hunks() (hunks []compile.Hunk) {
 	for _, result := range l.Plan.Results {
 		if result.Outcome != port.Dropped && result.Outcome != port.AlreadyApplied {
-			hunk := compile.Hunk{Path: result.Path, Number: result.Hunk, Of: result.Hunks, Line: result.Line}
-			hunk.Removed, hunk.Added = changedLines(result.HunksIn(l.Patches))
-			hunks = append(hunks, hunk)
+			hunks = append(hunks, compile.Hunk{Path: result.Path, Number: result.Hunk, Of: result.Hunks, Line: result.Line, Text: result.HunksIn(l.Patches)})
 		}
 	}
 	return hunks
