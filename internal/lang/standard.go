@@ -17,7 +17,7 @@ func (p *Program) LacksVar(f *File, release int) bool {
 		return false
 	}
 	if release == 0 {
-		release = javaRelease(p, f)
+		release = JavaRelease(p, f)
 	}
 	return 0 < release && release < firstWithVar
 }
