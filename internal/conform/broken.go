@@ -3,6 +3,7 @@ package conform
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"backport/internal/note"
 	"backport/internal/port"
@@ -40,7 +41,9 @@ func (c *checker) judge(files []*file) {
 			}
 			f.broken = append(f.broken, n)
 			if cause := c.causeOfBreak(f, n, c.report.Findings[:compared]); cause != nil {
-				cause.Effects = append(cause.Effects, fmt.Sprintf("%s:%d: %s", f.path, n.Line, n.Text))
+				if !slices.ContainsFunc(cause.Effects, func(effect string) bool { return strings.HasSuffix(effect, n.Text) }) {
+					cause.Effects = append(cause.Effects, fmt.Sprintf("%s:%d: %s", f.path, n.Line, n.Text))
+				}
 			} else {
 				c.find(f, c.atLine(f, Item{Kind: Broken, Line: n.Line, Text: n.Text}, n.Name))
 			}

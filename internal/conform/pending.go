@@ -240,26 +240,33 @@ func (c *checker) reportPending(group []*pending) {
 		return
 	default:
 		item.Kind, item.Text = Missing, fmt.Sprintf("%s is left out, and does not port: %s", what, p.Reason)
+		for _, r := range runsOf(lang.Of(f.path), c.hunksOf(p.Result)) {
+			item.concerns = slices.Concat(item.concerns, r.removed, r.added)
+		}
 		if p.Conflict != nil && !p.Conflict.Placeless {
 			item.Line = f.inCandidate(p.Line)
-			item.Backport = c.inTheWay(f, p, item.Line)
+			item.Original, item.Backport = c.inTheWay(f, p, item.Line)
 		}
 	}
 	c.find(f, item)
 }
 
-// inTheWay shows the target's lines for which a hunk was rejected, and that the
-// candidate still has from a line on. Those that the hunk does not expect differ.
-func (c *checker) inTheWay(f *file, p *pending, line int) Side {
-	v, expected := c.partiesOf(f).backport.view(), map[string]bool{}
-	for _, old := range c.hunksOf(p.Result)[0].Old() {
-		expected[text.Unspaced(old)] = true
+// inTheWay shows a rejected hunk, and the target's lines that the candidate still has
+// in its place, from a line on. The old lines that only one of the two has differ.
+func (c *checker) inTheWay(f *file, p *pending, line int) (original, backport Side) {
+	upstream, hunk := c.listingOf(p.Result)
+	made := c.partiesOf(f).backport
+	both := []excerpt{{upstream.view(), hunk}, {made.view(), made.rowsOf(shifted(text.Span{End: len(p.Conflict.Has)}, line-1))}}
+	for i, own := range both {
+		other, has := both[1-i], map[string]bool{}
+		for _, row := range part(other.rows, other.around(other.Span, hunk.Len()*(1-i))) {
+			has[text.Unspaced(row.Text)] = true
+		}
+		for k := own.Start; k < own.End; k++ {
+			own.differs[k] = own.rows[k].Sign != "+" && !has[text.Unspaced(own.rows[k].Text)]
+		}
 	}
-	rows := v.rowsOf(shifted(text.Span{End: len(p.Conflict.Has)}, line-1))
-	for i := rows.Start; i < rows.End; i++ {
-		v.differs[i] = !expected[text.Unspaced(v.rows[i].Text)]
-	}
-	return v.show(rows).side()
+	return both[0].show(upstream.trimmed(hunk)).side(), both[1].show(both[1].Span).side()
 }
 
 // besideHunk sets upstream's hunk beside the backport's changes at some lines.

@@ -3,6 +3,8 @@ package workflow
 import (
 	"cmp"
 	"context"
+	"io/fs"
+	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -22,8 +24,7 @@ import (
 // build all that a package depends on.
 const quickLimit = 10 * time.Minute
 
-// VerifyQuick compiles the last port, and adds the run to its record. The run is
-// nil if it did not take place.
+// VerifyQuick compiles the last port, and adds the run to its record.
 func VerifyQuick(ctx context.Context, options VerifyOptions) (*Verified, error) {
 	last, err := openLast(Options{Dir: options.Dir})
 	if err != nil {
@@ -43,7 +44,7 @@ func VerifyQuick(ctx context.Context, options VerifyOptions) (*Verified, error) 
 		back[i].Before, back[i].After = change.After, change.Before
 	}
 	files := sync.OnceValue(func() []string {
-		names, _ := last.listFiles(ctx) // without them, a compiler says what it cannot find
+		names, _ := last.allFiles(ctx) // without them, a compiler says what it cannot find
 		return names
 	})
 	compiled, err := compile.Check(ctx, compile.Request{
@@ -65,6 +66,22 @@ func VerifyQuick(ctx context.Context, options VerifyOptions) (*Verified, error) 
 	run.Steps = []verify.Result{step}
 	err = last.update(func(rec *record.Record) { rec.Runs = append(rec.Runs, run) })
 	return &Verified{Run: run, Recorded: err == nil, Compiled: compiled}, err
+}
+
+// allFiles lists the tree's files; in git, those that are tracked.
+func (l *lastPort) allFiles(ctx context.Context) (names []string, err error) {
+	if l.repo != nil {
+		return l.gitPaths(ctx, "ls-files", "-z", "--recurse-submodules")
+	}
+	err = fs.WalkDir(os.DirFS(l.workspace.Root), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && entry.Name() == ".hg" {
+			return fs.SkipDir
+		} else if err == nil && !entry.IsDir() {
+			names = append(names, name)
+		}
+		return err
+	})
+	return names, err
 }
 
 // allChanges returns the changes to the port's files, and to any other source file
