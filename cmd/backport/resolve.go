@@ -224,6 +224,11 @@ func (s *resolving) card(it *resolve.Item, number, total int) report.Card {
 	card := report.Card{Item: it, Number: number, Total: total, Target: s.Record().Plan.Target, Dir: dirIn(s.Root)}
 	if proposal, ok := s.Memory.Best(it); ok {
 		card.Proposal = &proposal
+		if trial := resolve.NewStep(s.Items, false); it.State == resolve.Open && trial.Choose(it, proposal) == nil {
+			trial.Confirm()
+			s.Audit(trial)
+			card.Doubts = trial.Made[0].Decision.Looks
+		}
 	}
 	if !s.only {
 		card.Copies = resolve.Copies(s.Items, it)

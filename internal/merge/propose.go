@@ -14,8 +14,10 @@ func Propose(language *lang.Profile, base, ours, theirs []string) (lines []strin
 	m := &merger{Language: language}
 	edits := text.Diff(m.keys(base), m.keys(theirs))
 	switch {
-	case m.sameLines(base, ours) || len(filled(theirs)) == 0:
+	case m.sameLines(base, ours):
 		return theirs, "upstream's side"
+	case len(filled(theirs)) == 0:
+		return theirs, "upstream removes these lines, so the target's version of them goes"
 	case len(edits) == 1 && edits[0].Old.Len() == 0:
 		at := m.counterpart(base, ours, edits[0].Old.Start)
 		return slices.Concat(ours[:at], theirs[edits[0].New.Start:edits[0].New.End], ours[at:]), "the target's lines, and upstream's new ones"
@@ -28,10 +30,26 @@ func Propose(language *lang.Profile, base, ours, theirs []string) (lines []strin
 		}
 		return slices.Concat(ours, lines), "upstream's side, without the lines that the target never had"
 	}
-	if carried := carry(text.Join(base), text.Join(ours), text.Join(theirs)); carried != text.Join(theirs) && strings.HasSuffix(carried, "\n") {
-		return text.Lines(carried), "upstream's side, with the target's own words"
+	carried := text.Lines(carry(text.Join(base), text.Join(ours), text.Join(theirs)))
+	if !slices.Equal(carried, theirs) && strings.HasSuffix(text.Join(carried), "\n") {
+		return carried, "upstream's side, with the target's own words"
 	}
-	return theirs, "upstream's side"
+	return theirs, "upstream's side, in place of the target's own version"
+}
+
+// pairsUp reports whether some tokens close the brackets that they open, and no others.
+func pairsUp(tokens []string) bool {
+	open := 0
+	for _, token := range tokens {
+		if text.IsOneOf(token, "([{") {
+			open++
+		} else if text.IsOneOf(token, ")]}") {
+			if open--; open < 0 {
+				return false
+			}
+		}
+	}
+	return open == 0
 }
 
 // counterpart returns the place in ours for one between two lines of base.
@@ -55,7 +73,7 @@ func carry(base, ours, theirs string) string {
 	baseTexts, ourTokens, theirTokens := lang.Texts(atoms(base)), atoms(ours), atoms(theirs)
 	ourEdits, theirEdits := text.Diff(baseTexts, lang.Texts(ourTokens)), text.Diff(baseTexts, lang.Texts(theirTokens))
 	kept := slices.DeleteFunc(text.Pairs(ourEdits, len(baseTexts)), func(j int) bool { return j < 0 })
-	if 100*len(kept) < keptShare*min(len(baseTexts), len(ourTokens)) {
+	if len(kept) < len(baseTexts) && 100*len(kept) < keptShare*len(ourTokens) { // it is no version of base
 		return theirs
 	}
 	var carried strings.Builder
@@ -69,7 +87,8 @@ func carry(base, ours, theirs string) string {
 				shift = other.New.End - other.Old.End
 			}
 		}
-		if meets {
+		// One bracket of a pair may have another partner on upstream's side.
+		if meets || !pairsUp(baseTexts[own.Old.Start:own.Old.End]) || !pairsUp(lang.Texts(ourTokens[own.New.Start:own.New.End])) {
 			continue
 		}
 		at := withSpacing(theirTokens, text.Span{Start: own.Old.Start + shift, End: own.Old.End + shift}, len(theirs))

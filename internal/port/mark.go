@@ -16,13 +16,14 @@ type Marking struct {
 	Pieces        []Piece  // what the hunk changes from the one to the other, in order
 }
 
-func (m *Marking) firstConflict() Piece {
+// FirstConflict returns the first piece that is in conflict.
+func (m *Marking) FirstConflict() Piece {
 	return m.Pieces[max(slices.IndexFunc(m.Pieces, func(p Piece) bool { return p.InConflict }), 0)]
 }
 
 // Merges reports whether any of the hunk's own lines go in without a conflict.
 func (m *Marking) Merges() bool {
-	return slices.ContainsFunc(m.Pieces, func(p Piece) bool { return !p.InConflict && !p.isSideEffect })
+	return slices.ContainsFunc(m.Pieces, func(p Piece) bool { return !p.InConflict && !p.IsSideEffect })
 }
 
 // A Piece is a run of lines that a rejected hunk changes.
@@ -30,7 +31,7 @@ type Piece struct {
 	Plain, Marked text.Span
 	Sides         marker.Sides // upstream's new lines are adapted
 	InConflict    bool         // otherwise it merged, and has no markers and no base
-	isSideEffect  bool
+	IsSideEffect  bool         // rules or repairs made it outside the hunk, as with an import
 }
 
 // A rejectedPart is a part of a hunk that waits for the end of the port.
@@ -71,7 +72,7 @@ func (p *porter) mark() {
 		for _, r := range d.results {
 			if r.Marking != nil {
 				r.Marking.Marked = d.lines
-				r.Line = r.Marking.firstConflict().Marked.Start + 1
+				r.Line = r.Marking.FirstConflict().Marked.Start + 1
 			}
 		}
 	}
@@ -140,7 +141,7 @@ func (d *draft) addSideEffects(plain []string) {
 func (d *draft) markers(plain []string, target string) (edits []edit) {
 	shift := 0
 	for _, part := range d.parts {
-		piece := Piece{Plain: part.plain, InConflict: part.InConflict, isSideEffect: part.isSideEffect}
+		piece := Piece{Plain: part.plain, InConflict: part.InConflict, IsSideEffect: part.isSideEffect}
 		piece.Sides = marker.Sides{plain[part.plain.Start:part.plain.End], part.Base, d.lines[part.At.Start:part.At.End]}
 		lines := piece.Sides[marker.Theirs]
 		if part.InConflict {

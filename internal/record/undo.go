@@ -82,6 +82,10 @@ func (s *Store) prepareUndo(rec *Record, j *journal, how Undoing) (*move, error)
 	for name, data := range how.Staged {
 		saved[name+".staged"] = data
 	}
+	isTyped := map[string]bool{} // resolve's other choices are remembered whole
+	for i, result := range rec.Plan.Results {
+		isTyped[result.Path] = isTyped[result.Path] || rec.Decisions[i].Choice == Edit
+	}
 	for i, file := range j.Files {
 		if !slices.Contains(m.edited, file.Path) {
 			continue
@@ -90,10 +94,11 @@ func (s *Store) prepareUndo(rec *Record, j *journal, how Undoing) (*move, error)
 		if err != nil {
 			return nil, err
 		}
-		if j.Files[i].After = now; now != nil {
+		isResolved := rec.Resolved[file.Path] == Digest(now)
+		if j.Files[i].After = now; now != nil && (isTyped[file.Path] || !isResolved) {
 			saved[file.Path] = now.Data
 		}
-		if rec.Resolved[file.Path] != Digest(now) {
+		if !isResolved {
 			edited = append(edited, file.Path)
 		}
 	}

@@ -177,7 +177,11 @@ func (w portWriter) conflictOnce(r port.Result) {
 		return
 	}
 	w.shownAt[key] = location(path.Base(r.Path), placeOf(r))
-	w.conflict(r.Conflict.Wants, r.Conflict.Has, targetName(w.port.Plan), w.port.Verbose)
+	shorten := focused
+	if w.port.Verbose {
+		shorten = slices.Clone
+	}
+	w.conflict(r.Conflict.Wants, r.Conflict.Has, targetName(w.port.Plan), shorten)
 }
 
 func location(path string, line int) string {

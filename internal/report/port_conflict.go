@@ -14,6 +14,7 @@ import (
 const (
 	foldFrom = 4  // equal lines in a row; fewer are shorter than their fold
 	runShown = 12 // other lines of one kind in a row
+	nearRows = 3  // on each side of a difference in a long conflict
 	// minShared is the percentage of their tokens that two texts must share for
 	// marks on the rest to help. Below it nearly everything would be marked.
 	minShared = 40
@@ -37,13 +38,9 @@ type conflictRow struct {
 // conflict sets upstream's change, whose lines start with their signs, beside
 // the target's lines. It marks the tokens in which those differ from what
 // upstream started with.
-func (t *Terminal) conflict(wants, has []string, target string, whole bool) {
+func (t *Terminal) conflict(wants, has []string, target string, shorten func([]conflictRow) []conflictRow) {
 	left, right := []cell{{{faint, "patch wants"}}}, []cell{{{faint, target + " has"}}}
-	rows := conflictRows(codeLines(wants, true), codeLines(has, false))
-	if !whole {
-		rows = fold(rows)
-	}
-	for _, row := range rows {
+	for _, row := range shorten(conflictRows(codeLines(wants, true), codeLines(has, false))) {
 		a, b := t.cellsOf(row, row.wants), t.cellsOf(row, row.has)
 		height := max(len(a), len(b))
 		left, right = slices.Concat(left, a, make([]cell, height-len(a))), slices.Concat(right, b, make([]cell, height-len(b)))
@@ -151,6 +148,41 @@ func markDifferences(a, b []*codeLine) {
 	for _, token := range differing {
 		token.line.marks = append(token.line.marks, token.at)
 	}
+}
+
+// focused is fold, and also shortens a long conflict: first by the changes that
+// are far from where the target differs, and then by its end.
+func focused(rows []conflictRow) (kept []conflictRow) {
+	if len(fold(rows)) <= maxRows {
+		return fold(rows)
+	}
+	isNear := make([]bool, len(rows))
+	for i, row := range rows {
+		isAdded := row.wants != nil && row.wants.sign == "+"
+		if isAdded && (i == 0 || isNear[i-1]) { // the lines that replace a difference
+			isNear[i] = true
+		}
+		for k := max(i-nearRows, 0); !row.equal && !isAdded && k < min(i+1+nearRows, len(rows)); k++ {
+			isNear[k] = true
+		}
+	}
+	hasNear := slices.Contains(isNear, true)
+	for start, end := 0, 0; start < len(rows); start = end {
+		for end < len(rows) && isNear[end] == isNear[start] {
+			end++
+		}
+		if len(kept) >= 2*maxRows {
+			end = len(rows)
+		} else if isNear[start] || !hasNear || end-start < foldFrom {
+			run := fold(rows[start:end])
+			if kept = append(kept, run[:min(len(run), 2*maxRows)]...); len(run) > 2*maxRows {
+				return append(kept, conflictRow{wants: &codeLine{sign: " ", code: "(and more)"}})
+			}
+			continue
+		}
+		kept = append(kept, conflictRow{wants: &codeLine{sign: " "}, folded: end - start})
+	}
+	return kept
 }
 
 // fold shortens the long runs of rows of one kind. Of equal lines, those next

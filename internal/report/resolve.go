@@ -20,6 +20,7 @@ type Card struct {
 	Item          *resolve.Item
 	Copies        []*resolve.Item
 	Proposal      *resolve.Resolution
+	Doubts        []port.Note // the audit's, of the proposal
 	Number, Total int
 	Target, Dir   string
 }
@@ -42,20 +43,26 @@ func (t *Terminal) Card(c Card) {
 		}
 		t.Line("  %s", styled{cyan, "your answer also serves " + text.FirstFew(names, namedCopies)})
 	}
-	conflicts, merges := it.Conflicts()
-	for _, conflict := range conflicts {
-		t.conflict(conflict.Wants, conflict.Has, target, false)
+	wants, has := it.Sides()
+	if wants != nil {
+		t.conflict(wants, has, target, focused)
 	}
-	switch ported := it.Ported(); {
-	case merges > 0:
-		t.Line("  %s", styled{faint, "the rest of the hunk merges: " + count(merges, "line")})
-	case it.State == resolve.Look && len(ported) > 0:
-		t.sideBySide(diffColumn("patch wants", it.Hunks()), diffColumn("written as", ported))
-	case len(conflicts) == 0 && it.State == resolve.Open && len(it.Hunks()) > 0:
+	switch written := it.Written(); {
+	case wants != nil && it.Marking != nil && it.Marking.Merges():
+		t.Line("  %s", styled{faint, "the rest of the hunk merges, and goes in unless you leave it out"})
+	case it.State == resolve.Look && it.Hunk == 0 && it.Outcome != port.Dropped:
+	case it.State == resolve.Look && len(written) > 0 && it.Outcome != port.Dropped && it.IsVerbatim():
+		t.sideBySide(column{"written as", written, true}.cells())
+	case it.State == resolve.Look && len(written) > 0 && it.Outcome != port.Dropped:
+		t.sideBySide(diffColumn("patch wants", it.Hunks()), column{"written as", written, true}.cells())
+	case wants == nil && len(it.Hunks()) > 0:
 		t.sideBySide(diffColumn("patch wants", it.Hunks()))
 	}
 	if c.Proposal != nil && it.State == resolve.Open {
 		t.proposal(it, *c.Proposal)
+		for _, look := range c.Doubts {
+			t.Line("  %s %s%s", styled{yellow, "but then:"}, lineLabel(look.Line), describe(look))
+		}
 	}
 }
 

@@ -70,6 +70,12 @@ func (v version) findings(judge Judge) []Finding {
 	found := slices.DeleteFunc(judge(plain), func(f Finding) bool {
 		return slices.ContainsFunc(v.open, func(it *Item) bool { return it.mayMend(f) })
 	})
+	// In a file that is ill formed, the other findings only follow from that.
+	isBroken := map[string]bool{}
+	for _, f := range found {
+		isBroken[f.Path] = isBroken[f.Path] || f.Kind == note.Malformed
+	}
+	found = slices.DeleteFunc(found, func(f Finding) bool { return isBroken[f.Path] && f.Kind != note.Malformed })
 	for i, f := range found {
 		found[i].Line = newFileDiff(&File{After: plain[f.Path], Now: v.files[f.Path]}).lineNow(f.Line)
 	}
@@ -121,11 +127,14 @@ func (s *Step) Audit(files []File, judge Judge) {
 		return
 	}
 	// What the judge never saw, it cannot clear.
+	isBroken := func(path string) bool {
+		return slices.ContainsFunc(found, func(f Finding) bool { return f.Path == path && f.Kind == note.Malformed })
+	}
 	seen, remaining := keysOf(ported.findings(judge)), keysOf(found)
 	for _, it := range s.items {
 		stands := func(n port.Note) bool {
 			key := Finding{it.Path, n}.key()
-			return remaining[key] > 0 || seen[key] == 0 && !it.IsReject() || n.Line == 0
+			return remaining[key] > 0 || seen[key] == 0 && !it.IsReject() || n.Line == 0 || isBroken(it.Path)
 		}
 		if isAudited(it) && !slices.ContainsFunc(it.Looks, stands) {
 			decision := record.Decision{Choice: cmp.Or(it.Decision.Choice, record.Edit), Reason: it.Decision.Reason}

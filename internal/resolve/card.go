@@ -4,60 +4,43 @@ import (
 	"slices"
 
 	"backport/internal/marker"
+	"backport/internal/port"
 	"backport/internal/text"
 	"backport/internal/tree"
 	"backport/patch"
 )
 
-// A Conflict is one place of an item as it is shown, with some lines around it.
-type Conflict struct {
-	Wants []string // upstream's change, each line led by "-", "+" or " "
-	Has   []string
-}
-
 // contextLines is how many lines are shown on each side of a change.
 const contextLines = 2
 
-// Conflicts returns a reject's conflicts, and how many other lines its hunk
-// changes. It returns none if they cannot be found in the file.
-func (it *Item) Conflicts() (conflicts []Conflict, merges int) {
+// Sides returns upstream's hunk for a reject, each line led by "-", "+" or " ",
+// and the target's lines in its place as the port found them. It returns none
+// if the place is not known.
+func (it *Item) Sides() (wants, has []string) {
 	if !it.HasPlace() || it.State != Open {
-		return nil, 0
+		return nil, nil
+	} else if it.Marking == nil {
+		return it.Conflict.Wants, it.Conflict.Has
 	}
-	marked := ended(it.Marked(it.File.Now))
-	lines, places := it.taking(marked, marker.Ours)
-	for i, block := range it.blocksIn(marked) {
-		above := lines[max(places[i].Start-contextLines, 0):places[i].Start]
-		below := lines[places[i].End:min(places[i].End+contextLines, len(lines))]
-		around := func(side marker.Side) []string { return slices.Concat(above, block.Sides[side], below) }
-		conflicts = append(conflicts, Conflict{signed(around(marker.Base), around(marker.Theirs)), around(marker.Ours)})
-	}
-	if it.Marking != nil {
-		for _, piece := range it.Marking.Pieces {
-			if !piece.InConflict {
-				merges += max(piece.Plain.Len(), piece.Marked.Len())
-			}
+	lines := it.Hunks()[0].Lines
+	first, last := len(lines), 0
+	for i, line := range lines {
+		if line.Kind != patch.Context {
+			first, last = min(first, i), i
 		}
 	}
-	return conflicts, merges
-}
-
-// signed returns all the lines of two versions as a diff shows them.
-func signed(old, now []string) (lines []string) {
-	add := func(kind patch.Kind, some []string) {
-		for _, line := range some {
-			lines = append(lines, string(kind)+line)
+	for _, line := range lines[max(first-contextLines, 0):min(last+1+contextLines, len(lines))] {
+		wants = append(wants, string(line.Kind)+line.Text)
+	}
+	place := it.Marking.FirstConflict().Plain
+	near := text.Span{Start: place.Start - len(lines), End: place.End + len(lines)} // an import may be merged far away
+	for _, piece := range it.Marking.Pieces {
+		if piece.InConflict || !piece.IsSideEffect && near.Contains(piece.Plain.Start) {
+			place = text.Span{Start: min(place.Start, piece.Plain.Start), End: max(place.End, piece.Plain.End)}
 		}
 	}
-	done := 0
-	for _, edit := range text.Diff(old, now) {
-		add(patch.Context, old[done:edit.Old.Start])
-		add(patch.Removed, old[edit.Old.Start:edit.Old.End])
-		add(patch.Added, now[edit.New.Start:edit.New.End])
-		done = edit.Old.End
-	}
-	add(patch.Context, old[done:])
-	return lines
+	plain := it.Marking.Plain
+	return wants, plain[max(place.Start-contextLines, 0):min(place.End+contextLines, len(plain))]
 }
 
 // Effect returns what a resolution changes in the target's side of the item's
@@ -71,11 +54,28 @@ func (it *Item) Effect(r Resolution) []patch.Hunk {
 	return hunksBetween(ours, ended(resolved))
 }
 
-// Ported returns what has changed in the target at a look, since before the port.
-func (it *Item) Ported() []patch.Hunk {
-	hunks := hunksBetween(ended(it.File.Before), ended(it.File.Now))
-	isAt := func(h patch.Hunk) bool { return h.NewStart <= it.Line && it.Line <= h.NewStart+len(h.New()) }
-	return slices.DeleteFunc(hunks, func(h patch.Hunk) bool { return it.Hunk == 0 || !isAt(h) })
+// Written returns what has changed in the target around a look since before the
+// port, each line led by "-", "+" or " ".
+func (it *Item) Written() (lines []string) {
+	const reach = 7 // lines on each side of the look
+	at := it.LineIn(it.File.Now)
+	for _, hunk := range hunksBetween(ended(it.File.Before), ended(it.File.Now)) {
+		number := hunk.NewStart
+		for _, line := range hunk.Lines {
+			if max(number-at, at-number) <= reach {
+				lines = append(lines, string(line.Kind)+text.Chomp(line.Text))
+			}
+			if line.Kind != patch.Removed {
+				number++
+			}
+		}
+	}
+	return lines
+}
+
+// IsVerbatim reports whether a hunk that went in has upstream's own lines.
+func (it *Item) IsVerbatim() bool {
+	return !slices.ContainsFunc(slices.Concat(it.Notes, it.Warnings), func(n port.Note) bool { return n.Kind.ChangesCode() })
 }
 
 func hunksBetween(old, now []string) []patch.Hunk {

@@ -15,9 +15,10 @@ import (
 
 // A Step is some resolutions that are audited and written together.
 type Step struct {
-	Files  map[string]*tree.File // as it leaves those that it is about
-	Made   []*Made
-	Missed []*Item // copies that its resolutions do not fit
+	Files      map[string]*tree.File // as it leaves those that it is about
+	Made       []*Made
+	Missed     []*Item // copies that its resolutions do not fit
+	Unfinished bool    // it holds edits by hand that settle nothing yet
 
 	items  []*Item
 	copies bool
@@ -103,7 +104,7 @@ func (s *Step) serveCopies(it *Item, r Resolution) {
 // settles the item unless its markers remain, and the file's other rejects whose
 // markers are gone.
 func (s *Step) Edited(it *Item, marked, edited *tree.File) {
-	s.Files[it.Path] = edited
+	s.Files[it.Path], s.Unfinished = edited, len(it.blocksIn(linesOf(edited))) > 0
 	for _, other := range s.items {
 		wasMarked := other.State == Open && len(other.blocksIn(linesOf(marked))) > 0
 		if other.Path == it.Path && (other == it || wasMarked) && !s.Settles(other) && len(other.blocksIn(linesOf(edited))) == 0 {

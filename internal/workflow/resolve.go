@@ -228,6 +228,9 @@ func (r *Resolver) Write(step *resolve.Step) error {
 		}
 		for _, change := range changes {
 			rec.NoteResolved(change, l.files[slices.Index(l.paths(), change.Path)].after)
+			if step.Unfinished {
+				rec.Resolved[change.Path] = ""
+			}
 		}
 		decided := *l
 		decided.Record = rec
