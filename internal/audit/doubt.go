@@ -11,23 +11,26 @@ import (
 )
 
 // IsDoubtful reports whether a finding about a name may well come from what the audit
-// cannot see, such as the system's headers, the build's flags, and what macros
+// cannot see, such as libraries, the system's headers, the build's flags, and what macros
 // expand to. It is still worth a look, but is no ground to fault a person's work.
 func (r Request) IsDoubtful(f *File, finding Finding) bool {
-	if !f.After.Preprocessed {
-		// It may start a qualified name, in a package that lies beside the file.
-		return f.After.PackagesArePaths && finding.Kind == note.Build && finding.Name != "" && r.After.Exists(path.Join(path.Dir(f.After.Path), finding.Name))
-	}
-	if finding.Kind == note.LeftBehind {
+	if finding.Kind == note.LeftBehind && f.After.Preprocessed {
 		isPasted := func(e text.Edit) bool { return strings.Contains(text.Join(f.After.Slice(e.New)), "##") } // a macro may declare the name now
 		return slices.ContainsFunc(f.Edits(), isPasted) || r.isStranger(finding.User, f.After.Path)
+	} else if finding.Kind != note.Build {
+		return false
 	}
 	all := r.Unresolved(f)
 	at := slices.IndexFunc(all, func(u Unresolved) bool { return u.Line == finding.Line && u.Name == finding.Name })
-	if finding.Kind != note.Build || at < 0 {
+	if at < 0 {
 		return false
 	}
 	u := all[at]
+	if !f.After.Preprocessed {
+		mayBeLibrarys := u.Binding.State == lang.Untold && u.Upstream.State != lang.Found // a member of who knows what
+		mayBePackage := f.After.PackagesArePaths && r.After.Exists(path.Join(path.Dir(f.After.Path), u.Name))
+		return mayBeLibrarys || mayBePackage
+	}
 	// A file that is all upstream's has whatever upstream's declares for itself.
 	isUpstreams := f.New != nil && f.New.Text == f.After.Text
 	if isUpstreams && u.Kind != lang.ImportPath && u.Binding.Misfit == nil && (f.Before.Text == "" || !u.Selected) && !declaredInHeader(u.Upstream) {

@@ -138,6 +138,9 @@ func (s *session) cJob(name string, u unit) *job {
 				command = append(command, moved(arg))
 			}
 		}
+		if path.Ext(name) == ".c" { // or only the linker would miss a function
+			command = append(command, "-Werror=implicit-function-declaration")
+		}
 		return append(command, "-fsyntax-only", "-fdiagnostics-color=never", "-MD", "-MF", dependencies, v.file(name)), u.Directory, nil
 	}
 	return j

@@ -138,6 +138,7 @@ func TestC(t *testing.T) {
 		{"sound", nil, files{"include/pool.h": "int room(void);\nint spare(void);\n", "src/fresh.c": "#include \"pool.h\"\n"}, ""},
 		{"header's user", nil, files{"include/pool.h": "int room(int size);\n"}, "src/user.c:3"},
 		{"new file", nil, files{"src/fresh.c": "int a = b;\n"}, "src/fresh.c:1"},
+		{"undeclared function", nil, files{"src/user.c": user + "int more(void) { return spare(); }\n"}, "src/user.c:4"},
 		{"header that nobody includes", nil, files{"include/spare.h": "int a = b;\n"}, "unchecked include/spare.h"},
 		{"old error", files{"include/pool.h": "int room(int size);\n"}, files{"include/pool.h": "int room(int size);\nint a;\n"}, "unchecked include/pool.h"},
 		{

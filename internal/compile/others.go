@@ -112,7 +112,7 @@ func rustJobs(s *session, files []string) (jobs []*job) {
 		jobs = append(jobs, &job{
 			compiler: "cargo check", files: groups[workspace], parse: parseCargo, seen: cargoSources,
 			command: func(v version) ([]string, string, error) {
-				args := []string{program, "check", "--workspace", "--all-targets", "--keep-going", "--quiet", "--message-format", "json"}
+				args := []string{program, "check", "--workspace", "--all-targets", "--quiet", "--message-format", "json"}
 				if v.isBefore && os.Getenv("CARGO_TARGET_DIR") == "" { // where the dependencies are checked already
 					args = append(args, "--target-dir", filepath.Join(s.Root, workspace, "target"))
 				}

@@ -90,7 +90,7 @@ func lastWord(name string) string {
 func (c *checker) portHas(fault port.Note) bool {
 	return slices.ContainsFunc(c.Plan.Results, func(result port.Result) bool {
 		return slices.ContainsFunc(result.Warnings, func(n port.Note) bool {
-			return n.Kind == fault.Kind && (n.Text == fault.Text || n.Name != "" && n.Name == fault.Name)
+			return n.Kind == fault.Kind && (n.Text == fault.Text || n.Name != "" && n.Name == fault.Name && n.User == fault.User)
 		})
 	})
 }

@@ -98,6 +98,15 @@ func TestWhatTheAuditCannotSeeIsOnlyAWarning(t *testing.T) {
 	}
 }
 
+func TestAMemberOfAnUnknownTypeIsNoFault(t *testing.T) {
+	const class = "class A {\n  int count(int[] sizes) {\n    return 0;\n  }\n}\n"
+	base := files{"A.java": class}
+	fix := diff(base, files{"A.java": edit(class, "0", "sizes.length")})
+	if report := check(t, base, fix, fix); !report.Conforms() {
+		t.Error(texts(report.Findings))
+	}
+}
+
 func TestEachSideIsWhoseItSays(t *testing.T) {
 	base := files{"a.c": "// The stable branch.\n" + edit(code, "step_4()", "step_4(old)")}
 	side := func(line string) files { return files{"a.c": edit(base["a.c"], after(5, line)...)} }

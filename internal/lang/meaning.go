@@ -149,11 +149,12 @@ func (f *File) spellOut(i int) string {
 			out.WriteString(gap)
 		}
 		piece := f.Text[max(token.Start, start):min(token.End(), end)]
-		if token.Kind == Comment && !IsDirective(piece) {
+		switch {
+		case token.Kind == Comment && !IsDirective(piece):
 			piece = f.commentMeaning(piece)
-		} else if token.Text == quote {
+		case token.Text == quote:
 			quote = ""
-		} else if quote == "" && f.Spacing != Free && text.IsOneOf(token.Text, `"'`) {
+		case quote == "" && f.Spacing != Free && text.IsOneOf(token.Text, `"'`):
 			quote = token.Text
 		}
 		out.WriteString(piece)
@@ -183,6 +184,7 @@ func (f *File) opening(i int, lead string) string {
 // closing returns the meaning of what follows the last token of line i, with its break.
 func (f *File) closing(i int, last Token, rest string) string {
 	isLineComment := last.Kind == Comment && f.lineComment != "" && strings.HasPrefix(last.Text, f.lineComment)
+	isMidList := f.Braces && f.Spacing == Free && text.IsOneOf(last.Text, ",(")
 	switch {
 	case f.InString(i+1) || isLineComment:
 		return "\n"
@@ -190,7 +192,7 @@ func (f *File) closing(i int, last Token, rest string) string {
 		return rest + "\n"
 	case strings.HasSuffix(rest, `\`), f.InComment(i + 1), f.isBracketed(i + 1):
 		return " "
-	case f.layout()[i].inDirective, f.LinesMatter && !(f.Braces && f.Spacing == Free && text.IsOneOf(last.Text, ",(")):
+	case f.layout()[i].inDirective, f.LinesMatter && !isMidList:
 		return "\n"
 	}
 	return " "

@@ -71,7 +71,7 @@ function setRead(item, read) {
 function count() {
   const list = shown();
   const at = list.indexOf(current);
-  const total = `${list.length} ${list.length < stops.length ? "shown" : "in all"}`;
+  const total = `${list.length} ${list.length < stops.length ? "shown" : "to review"}`;
   byId("position").textContent = `${at < 0 ? "" : at + 1 + " of "}${total}, ${stops.filter(isRead).length} read`;
 }
 
