@@ -27,6 +27,7 @@ func TestWriteAsKeepsTheFrame(t *testing.T) {
 		"bare":       {gitDiff, "", ""},
 		"mail":       {gitMail, mailTop + "\nIt is darker.\n---\n" + oatStat + "\n", "-- \n2.39.5\n\n"},
 		"saved":      {strings.ReplaceAll(gitMail, "\n", "\r\n"), mailTop + "\nIt is darker.\n---\n" + oatStat + "\n", "-- \n2.39.5\n\n"},
+		"note above": {"Backport of:\n\n" + mailTop + "\n" + gitDiff, "Backport of:\n\n" + mailTop + "\n", ""},
 		"Latin-1":    {latin + gitDiff, latin, ""},
 		"DEP-3":      {dep3 + quiltDiff, dep3, ""},
 		"export":     {export + gitDiff, export, ""},

@@ -43,6 +43,7 @@ func ReadStripped(name string, data []byte, strip int) ([]*Patch, error) {
 		return nil, err
 	}
 	in.strip = strip
+	in.unpad()
 	if len(in.lines) == 1 && strings.Count(in.lines[0], "\r") > 1 {
 		return nil, in.errorf(0, "the lines end in CR alone; save the patch with LF or CRLF")
 	}
@@ -81,6 +82,31 @@ func decode(name string, data []byte) (input, error) {
 	return in, nil
 }
 
+// unpad takes away the spaces that every line has gained at its end. It does so only
+// if the diff's own lines all have the same, as only then are the others' known.
+func (in input) unpad() {
+	padding := ""
+	for i := range in.lines {
+		line := in.line(i)
+		switch own := line[len(strings.TrimRight(line, " \t")):]; {
+		case own == line:
+		case own == "":
+			return
+		case !in.startsDiff(i) && !in.startsHunk(i) && !in.startsNames(i-1) && !in.startsContextHunk(i):
+		case padding != "" && padding != own:
+			return
+		default:
+			padding = own
+		}
+	}
+	if in.find(0, func(in input, i int) bool { return in.startsHunk(i) || in.startsContextHunk(i) }) == len(in.lines) {
+		return // the spaces may end names
+	}
+	for i, line := range in.lines {
+		in.lines[i] = strings.TrimSuffix(text.Chomp(line), padding) + text.Ending(line)
+	}
+}
+
 // readAll reads a mailbox, or anything that a mail may hold.
 func readAll(in input) ([]*Patch, error) {
 	var all []*Patch
@@ -91,7 +117,10 @@ func readAll(in input) ([]*Patch, error) {
 		if piece.startsMail(0) || piece.hasMailHeader() {
 			read = readMail
 		}
-		patches, err := read(piece.asTop())
+		if piece = piece.asTop(); i == 1 && len(all) == 0 && !pieces[0].startsMail(pieces[0].find(0, input.isFilled)) && in.depth == 0 {
+			piece.top = pieces[0].offset + pieces[0].find(0, input.isFilled) // a packager's note above the mail
+		}
+		patches, err := read(piece)
 		if errors.Is(err, errEmptyMail) {
 			switch {
 			case i+1 < len(pieces) || piece.isSigned():

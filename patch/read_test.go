@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"mime/quotedprintable"
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -156,7 +157,14 @@ func TestSavedFormsReadAlike(t *testing.T) {
 	}
 	for name, c := range fileCases {
 		crlf := strings.ReplaceAll(c.input, "\n", "\r\n")
-		for form, input := range map[string]string{"BOM": "\ufeff" + c.input, "CRLF": crlf, "UTF-16": utf16(crlf), "empty lines": c.input + "\n\n"} {
+		padded := c.input
+		if strings.Contains(padded, "\n@@") {
+			padded = regexp.MustCompile(`(?m).$`).ReplaceAllString(padded, "$0  ")
+		}
+		for form, input := range map[string]string{
+			"BOM": "\ufeff" + c.input, "CRLF": crlf, "UTF-16": utf16(crlf), "empty lines": c.input + "\n\n",
+			"padding": padded,
+		} {
 			if !reflect.DeepEqual(mustRead(t, input), mustRead(t, c.input)) {
 				t.Errorf("%s reads differently with %s", name, form)
 			}
@@ -294,7 +302,7 @@ var errorCases = map[string]struct {
 	"hunk without file":    {gitDiff + "and also\n" + ryeHunk, 11, "belongs to no file"},
 	"rename without file":  {gitDiff + "\ufeffdiff --git a/x b/y\nrename from x\nrename to y\n", 11, "belongs to no file"},
 	"CR alone":             {strings.ReplaceAll(gitDiff, "\n", "\r"), 1, "CR alone"},
-	"padded lines":         {strings.ReplaceAll(hunkOfX(ryeHunk), "\n", "  \n"), 1, "trailing spaces"},
+	"padded lines":         {"--- a/x     \n+++ b/x     \n@@ -1 +1 @@ \n-a          \n+b          \n", 1, "trailing spaces"},
 	"word diff":            {hunkOfX("@@ -1 +1 @@\n  [-a-]{+b+}\n"), 3, "--word-diff"},
 	"merge, twice":         {strings.Repeat(strings.Replace(logTop, "HEAD -> main", "from 1111111", 1)+gitDiff, 2), 18, "--first-parent"},
 	"newest first":         {strings.Replace(gitMail, "1111111..2222222", "2222222..3333333", 1) + gitMail, 0, "--reverse"},

@@ -13,7 +13,7 @@ import (
 func indentScopes(f *File, header func(line string) (ScopeKind, string)) *Outline {
 	o := &Outline{}
 	var open []*Scope
-	last := -1 // the latest line with code
+	last, head := -1, -1 // the latest line with code, and the latest that starts outside a string
 	closeTo := func(indent int) {
 		for n := len(open); n > 0 && len(text.Indent(f.Lines[open[n-1].Lines.Start])) >= indent; n-- {
 			open[n-1].Lines.End, open = last+1, open[:n-1]
@@ -24,12 +24,13 @@ func indentScopes(f *File, header func(line string) (ScopeKind, string)) *Outlin
 			continue
 		}
 		if indent := len(text.Indent(line)); !f.InString(i) {
-			if last >= 0 && !f.InString(last) && indent > len(text.Indent(f.Lines[last])) {
-				s := &Scope{Head: text.Trim(f.Lines[last]), Lines: text.Span{Start: last}, Body: last + 1}
+			if head >= 0 && indent > len(text.Indent(f.Lines[head])) {
+				s := &Scope{Head: text.Trim(f.Lines[head]), Lines: text.Span{Start: head}, Body: last + 1}
 				s.Kind, s.Name = header(s.Head)
 				o.Scopes, open = append(o.Scopes, s), append(open, s)
 			}
 			closeTo(indent)
+			head = i
 		}
 		last = i
 	}

@@ -65,10 +65,10 @@ func Port(request Request) (*Plan, error) {
 	}
 	plan := &Plan{Target: request.Rules.Target, Results: []Result{}}
 	files := newStage(request.Tree)
+	base := request.Tree
 	for i := range request.Patches {
-		base := request.Tree
 		if i > 0 {
-			base = tree.Overlay(base, files.changes())
+			base = tree.Overlay(base, plan.Steps[i-1])
 		}
 		p := portFix(request, i, base)
 		p.recognise()

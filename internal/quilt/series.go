@@ -94,6 +94,9 @@ func readSeries(name string) (*Stack, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(lines) == 1 && strings.Contains(text.Trim(lines[0]), "\r") {
+		return nil, fmt.Errorf("%s: the lines end in CR alone; save the series with LF or CRLF", name)
+	}
 	s := &Stack{Series: name, Data: data, lines: lines}
 	listed := map[string]int{}
 	for i, line := range lines {

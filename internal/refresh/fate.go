@@ -157,5 +157,5 @@ func adaptation(plan *port.Plan) string {
 			return r.Source + " is now " + r.Path
 		}
 	}
-	return "its lines differ"
+	return "its spacing or line endings are the tree's"
 }

@@ -52,6 +52,10 @@ func Digest(files ...quilt.File) string {
 	return hex.EncodeToString(sum.Sum(nil))
 }
 
+// sharingPatches is how many patches in a row share their lexed files. Neighbours
+// often need the same ones, but each version of a file would stay in memory.
+const sharingPatches = 16
+
 // Run ports each patch. Those after one that needs a person are ported on top of
 // as much of it as went in, so their fates are a forecast.
 func Run(ctx context.Context, request Request) ([]Patch, error) {
@@ -63,12 +67,10 @@ func Run(ctx context.Context, request Request) ([]Patch, error) {
 		return nil, err
 	}
 	patches := make([]Patch, len(request.Files))
-	base := request.Engine.Tree
-	request.Engine.Library, request.Engine.Thorough = &lang.Library{}, true
+	request.Engine.Thorough = true
 	if request.Progress != nil {
 		defer request.Progress("patches", len(patches), len(patches))
 	}
-	var laid []tree.Change
 	for i, file := range request.Files {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -76,7 +78,9 @@ func Run(ctx context.Context, request Request) ([]Patch, error) {
 		if request.Progress != nil {
 			request.Progress("patches", i, len(patches))
 		}
-		request.Engine.Tree = tree.Overlay(base, laid)
+		if i%sharingPatches == 0 {
+			request.Engine.Library = &lang.Library{}
+		}
 		p := &patches[i]
 		p.File, p.Plan = file, &port.Plan{Results: []port.Result{}}
 		if request.Resolution != nil && request.Resolution.Index == i {
@@ -88,7 +92,7 @@ func Run(ctx context.Context, request Request) ([]Patch, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", file.Path, err)
 		}
-		laid = ship.Then(laid, p.Plan.Changes)
+		request.Engine.Tree = tree.Overlay(request.Engine.Tree, p.Plan.Changes)
 	}
 	return patches, nil
 }

@@ -72,8 +72,15 @@ func kindOf(mode patch.Mode) Kind {
 // path, the later holds. A directory stays even if all its files are deleted.
 func Overlay(base Tree, changes []Change) Tree {
 	o := &overlay{base: base, files: map[string]*File{}, dirs: map[string]bool{}, byDir: map[string][]string{}, byBase: map[string][]string{}}
+	if under, ok := base.(*overlay); ok { // so that a long series costs no more for each patch
+		o.base, o.files, o.dirs = under.base, maps.Clone(under.files), maps.Clone(under.dirs)
+		under.terms.Lock()
+		o.terms.byPath = maps.Clone(under.terms.byPath)
+		under.terms.Unlock()
+	}
 	for _, change := range changes {
 		o.files[change.Path] = change.After
+		delete(o.terms.byPath, change.Path)
 	}
 	for name, file := range o.files {
 		if file == nil {
