@@ -141,6 +141,17 @@ func (e *Entry) takeOptions(options []string) error {
 	return nil
 }
 
+// Paths returns the series file, if there is one, and the patch files.
+func (s *Stack) Paths() (paths []string) {
+	if s.Series != "" {
+		paths = append(paths, s.Series)
+	}
+	for _, e := range s.Entries {
+		paths = append(paths, e.Path)
+	}
+	return paths
+}
+
 // HasOptions reports whether the series has the patch applied otherwise than by
 // patch -p1.
 func (e *Entry) HasOptions() bool { return e.reverse || e.strip == 0 || e.strip > 1 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"backport/internal/git"
+	"backport/internal/quilt"
 	"backport/internal/tree"
 )
 
@@ -42,6 +43,11 @@ func CheckOutput(name string, inputs []string, stdin *os.File) error {
 	file, err := os.Stat(name)
 	if err != nil || !file.Mode().IsRegular() || file.Size() == 0 {
 		return nil //nolint:nilerr // there is nothing to lose, and a bad name fails when it is written
+	}
+	for _, input := range inputs {
+		if stack, err := quilt.Open(input); err == nil {
+			inputs = append(slices.Clip(inputs), stack.Paths()...)
+		}
 	}
 	isIt := func(info os.FileInfo, err error) bool { return err == nil && os.SameFile(file, info) }
 	if isIt(stdin.Stat()) || slices.ContainsFunc(inputs, func(input string) bool { return isIt(os.Stat(input)) }) {

@@ -215,8 +215,7 @@ func (r *refresher) takeResolution(ctx context.Context, last *lastPort) (err err
 		return fmt.Errorf("HEAD has moved since the refresh stopped, at %.12s", last.Base)
 	}
 	isOwn := func(name string) bool { // the stack's files are no part of a patch
-		full := filepath.Join(r.workspace.Root, name)
-		return full == r.series || slices.ContainsFunc(r.stack.Entries, func(e *quilt.Entry) bool { return absolute(e.Path) == full })
+		return slices.ContainsFunc(r.stack.Paths(), func(own string) bool { return absolute(own) == filepath.Join(r.workspace.Root, name) })
 	}
 	changed, err := r.dirtyFiles(ctx)
 	for _, name := range changed {
