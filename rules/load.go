@@ -162,6 +162,11 @@ func (l *loader) set() *Set {
 	s.Moves, s.Drops, s.Generated = enabled[*Move](l.entries), enabled[*Drop](l.entries), enabled[*Generated](l.entries)
 	s.Lists, s.Tests, s.Classpaths = enabled[*List](l.entries), enabled[*Tests](l.entries), enabled[*Classpath](l.entries)
 	s.Exports, s.Sections = enabled[*Exports](l.entries), enabled[*Section](l.entries)
+	for _, e := range l.entries {
+		if e.rule.Info().Disabled {
+			s.disabled = append(s.disabled, e.rule.Info().Name)
+		}
+	}
 	s.Standards = enabled[*Standard](l.entries)
 	return s
 }
@@ -176,10 +181,20 @@ func enabled[R Rule](entries []entry) []R {
 	return list
 }
 
+// The names by which a rule file can switch off two of the engine's own checks of
+// a jtreg test's @requires tags.
+const (
+	RemoveRequires = "jtreg-requires"
+	WarnOfRequires = "jtreg-requires-unknown"
+)
+
+// Disables reports whether a rule file has switched off the rule of this name.
+func (s *Set) Disables(name string) bool { return slices.Contains(s.disabled, name) }
+
 // checkDisabled reports a rule that disables a name which no file of any
 // target has: a slip that would otherwise leave the rule on without a word.
 func checkDisabled(files []*file) error {
-	defined := map[string]bool{}
+	defined := map[string]bool{RemoveRequires: true, WarnOfRequires: true}
 	var disabled []*Common
 	for _, f := range files {
 		for _, rule := range f.rules {

@@ -52,6 +52,8 @@ type Set struct {
 	Standards  []*Standard
 	Exports    []*Exports
 	Sections   []*Section
+
+	disabled []string
 }
 
 // A Rule is a *Move, *Rewrite, *Drop, *Warn, *Generated, *List, *Tests,

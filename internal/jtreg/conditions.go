@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"backport/internal/text"
+	"backport/rules"
 )
 
 // correctKeys removes the added keys that the suite does not list, for which
@@ -63,6 +64,7 @@ func (p *ported) correctRequirements() {
 		if line := p.file.Lines[r.line]; r.alone && !strings.Contains(line, "/*") && !strings.Contains(line, "*/") {
 			why := fmt.Sprintf("%s does not list the property %s, so the test now runs without the condition", path.Join(p.root, "TEST.ROOT"), r.property)
 			p.replace(r.line, "", why, true)
+			p.fixes[r.line].Notes[0].Rule = rules.RemoveRequires
 		}
 	}
 }

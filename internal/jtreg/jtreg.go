@@ -12,6 +12,7 @@ import (
 	"backport/internal/note"
 	"backport/internal/repair"
 	"backport/internal/text"
+	"backport/rules"
 )
 
 // Classpath narrows a Java file's classpath to what it sees as a test, if it is one.
@@ -81,7 +82,9 @@ func Check(program *lang.Program, change *audit.File) (looks []note.Note) {
 		}
 	}
 	for _, r := range p.unknownRequirements() {
-		lacks(r.line, "@requires property "+r.property)
+		if lacks(r.line, "@requires property "+r.property); change.IsAdded(r.line) {
+			looks[len(looks)-1].Rule = rules.WarnOfRequires
+		}
 	}
 	return looks
 }

@@ -120,7 +120,9 @@ func (p *porter) warn() {
 			looks = append(looks, Note{Kind: note.Rule, Rule: hit.Rule, Line: hit.Line, Text: hit.Why, Wants: text.BriefLines(text.Lines(hit.Before)), Look: true})
 		}
 		for _, n := range looks {
-			d.look(audit.Finding{Note: n})
+			if !p.Rules.Disables(n.Rule) {
+				d.look(audit.Finding{Note: n})
+			}
 		}
 	}
 	p.doubtDrops()

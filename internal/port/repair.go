@@ -50,6 +50,9 @@ func (p *porter) applyFixes(d *draft, fixes []repair.Fix) (changed []*draft) {
 	var imports []needed
 	edits := map[*draft][]edit{}
 	for _, fix := range fixes {
+		if p.Rules.Disables(fix.Notes[0].Rule) {
+			continue
+		}
 		owner, home := d.ownerNear(fix.Notes[0].Line), d
 		for _, n := range fix.Notes {
 			n.Line++

@@ -106,7 +106,7 @@ func (s *Store) prepareUndo(rec *Record, j *journal, how Undoing) (*move, error)
 		return nil, &EditedError{Paths: edited, Undo: true}
 	}
 	isRewritten := len(m.edited)+len(j.Index)+len(how.Index) > 0
-	if j.Index = how.Index; len(m.edited) > 0 {
+	if j.Index = slices.Concat(how.Index, rec.Submodules); len(m.edited) > 0 {
 		if m, err = survey(s.ws.Root, j, before); err != nil {
 			return nil, err
 		}
