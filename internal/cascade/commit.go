@@ -51,6 +51,8 @@ func commit(ctx context.Context, repo *git.Repo, parent string, changes []tree.C
 	for _, change := range changes {
 		if change.After == nil {
 			fmt.Fprintf(&removed, "0 %s\t%s\x00", strings.Repeat("0", len(parent)), change.Path)
+		} else if id := change.After.Commit(); id != "" {
+			fmt.Fprintf(&written, "%o %s\t%s\x00", uint32(change.After.Mode), id, change.Path)
 		} else {
 			fmt.Fprintf(&written, "%o %s\t%s\x00", uint32(change.After.Mode), run(change.After.Data, "hash-object", "-w", "--no-filters", "--stdin"), change.Path)
 		}

@@ -16,12 +16,12 @@ const RulesDir = ".backport"
 
 const symlink = patch.Symlink
 
-// refuse settles an entry that is not to be ported at all, and reports whether
+// refuse settles an entry that is no file or is not to be ported at all, and reports whether
 // it did.
 func (p *porter) refuse(e *entry) bool {
 	at := p.likeliest(p.options(e.Path()))[0] // no sibling has been located yet
 	if e.OldMode == patch.Submodule || e.NewMode == patch.Submodule {
-		p.record(e, at, 0, Rejected, "it changes a submodule's commit, which has to be chosen by hand")
+		p.bump(e, at)
 		return true
 	}
 	for _, name := range []string{e.OldPath, e.NewPath} {

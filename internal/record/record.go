@@ -40,6 +40,8 @@ type Record struct {
 	Unchanged []Snapshot     `json:"unchanged,omitempty"` // the files that it left to a person
 	// Staged holds what git's index had for each path that was staged for the port.
 	Staged map[string]stages.Entries `json:"staged,omitempty"`
+	// Submodules holds the moves of submodules, which only the index has.
+	Submodules []stages.Change `json:"submodules,omitempty"`
 	// Git names the command, such as "cherry-pick", whose conflicts the port took
 	// over, and Ours holds those files as they were before that command.
 	Git  string     `json:"git,omitempty"`

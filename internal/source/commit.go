@@ -11,6 +11,7 @@ import (
 
 	"backport/internal/git"
 	"backport/internal/history"
+	"backport/internal/tree"
 	"backport/patch"
 )
 
@@ -95,7 +96,7 @@ func (r *reader) version(path string, entry object.TreeEntry) (*patch.Version, e
 	case filemode.Empty:
 		return nil, nil
 	case filemode.Submodule:
-		return &patch.Version{Path: path, Data: "Subproject commit " + r.repo.ID(entry.Hash) + "\n", Mode: patch.Submodule}, nil
+		return &patch.Version{Path: path, Data: tree.SubmoduleAt(r.repo.ID(entry.Hash)).Data, Mode: patch.Submodule}, nil
 	}
 	data, err := r.blob(entry.Hash.String())
 	return &patch.Version{Path: path, Data: data, Mode: patch.Mode(entry.Mode)}, err

@@ -74,7 +74,8 @@ func (d *Disk) Read(name string) (*File, error) {
 	case info == nil:
 		return d.readOmitted(name)
 	case info.IsDir():
-		return nil, nil
+		left, _ := d.omitted() // without git, no submodule is known
+		return left.links[name], nil
 	case info.Mode()&fs.ModeSymlink != 0:
 		target, err := os.Readlink(d.abs(name))
 		return &File{filepath.ToSlash(target), patch.Symlink}, err

@@ -52,6 +52,7 @@ type omitted struct {
 	files      map[string]indexEntry // outside a sparse checkout
 	dirs       map[string][]string   // every directory above those, with the ones directly in it
 	submodules []string              // not checked out
+	links      map[string]*File      // every submodule, as only the index has its commit
 }
 
 // listOmitted asks git only if the work tree shows signs of omitting anything.
@@ -64,11 +65,11 @@ func (d *Disk) listOmitted() (omitted, error) {
 	if err != nil {
 		return omitted{}, fmt.Errorf("cannot tell which files a sparse checkout or a submodule leaves out: %w", err)
 	}
-	left := omitted{files: map[string]indexEntry{}, dirs: map[string][]string{}}
+	left := omitted{files: map[string]indexEntry{}, dirs: map[string][]string{}, links: map[string]*File{}}
 	for entry := range indexEntries(index) {
 		switch {
 		case entry.fileMode() == patch.Submodule:
-			if !exists(d.abs(entry.path + "/.git")) {
+			if left.links[entry.path] = SubmoduleAt(entry.id); !exists(d.abs(entry.path + "/.git")) {
 				left.submodules = append(left.submodules, entry.path)
 			}
 		case entry.skipped:

@@ -59,7 +59,9 @@ func (r revision) find(name string) (object.TreeEntry, error) {
 
 func (r revision) Read(name string) (*File, error) {
 	entry, err := r.find(name)
-	if err != nil || !entry.Mode.IsFile() {
+	if entry.Mode == filemode.Submodule {
+		return SubmoduleAt(entry.Hash.String()), nil
+	} else if err != nil || !entry.Mode.IsFile() {
 		return nil, err
 	}
 	data, err := r.repo.Blob(entry.Hash.String())

@@ -10,7 +10,8 @@ import (
 // Every implementation is safe for concurrent use, and returns paths sorted.
 type Tree interface {
 	// Read returns the file at path, or nil if there is none. A directory is
-	// not a file. A symbolic link is never followed: its Data is its target.
+	// not a file. A symbolic link is never followed: its Data is its target. A
+	// submodule reads as [SubmoduleAt] its recorded commit.
 	Read(path string) (*File, error)
 	// Stat says what is at path without reading it.
 	Stat(path string) (Kind, error)

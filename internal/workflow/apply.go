@@ -12,7 +12,6 @@ import (
 	"backport/internal/record"
 	"backport/internal/resolve"
 	"backport/internal/ship"
-	"backport/internal/stages"
 	"backport/internal/tree"
 	"backport/patch"
 )
@@ -130,13 +129,15 @@ func (t *target) write(plan *port.Plan, rec *record.Record) error {
 	}
 	rec.Plan, rec.Unchanged, rec.InGit = *plan, unchanged, t.headHasOld(plan.Changes)
 	t.noteOptions(rec)
-	var index []stages.Change
+	files, index := stageSubmodules(rec, plan.Changes)
 	if slices.ContainsFunc(plan.Results, func(r port.Result) bool { return r.Marking != nil }) {
-		if index, err = t.stageConflicts(rec, plan.Changes); err != nil {
+		conflicts, err := t.stageConflicts(rec, files)
+		if err != nil {
 			return err
 		}
+		index = append(index, conflicts...)
 	}
-	return t.withStore(func(store *record.Store) error { return store.Apply(rec, plan.Changes, index...) })
+	return t.withStore(func(store *record.Store) error { return store.Apply(rec, files, index...) })
 }
 
 func (t *target) isSHA256() bool {
@@ -186,6 +187,8 @@ func snapshots(files tree.Tree, plan *port.Plan) ([]record.Snapshot, error) {
 		file, err := readFile(files, result.Path)
 		if err != nil {
 			return nil, err
+		} else if file.Commit() != "" {
+			continue
 		}
 		kept = append(kept, record.SnapshotOf(result.Path, file))
 	}

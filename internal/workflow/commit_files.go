@@ -42,7 +42,10 @@ func (l *lastPort) pathsToCommit(ctx context.Context, how CommitOptions) (paths,
 		}
 		paths = append(paths, name)
 	}
-	if len(paths) == 0 {
+	moved, err := l.submodulesToCommit()
+	if err != nil {
+		return nil, nil, err
+	} else if len(paths)+len(moved) == 0 {
 		return nil, nil, errNothingToCommit
 	}
 	slices.Sort(paths)
@@ -50,6 +53,7 @@ func (l *lastPort) pathsToCommit(ctx context.Context, how CommitOptions) (paths,
 	if err := l.refuseToDropStaged(ctx, paths); err != nil {
 		return nil, nil, err
 	}
+	paths = slices.Sorted(slices.Values(append(paths, moved...)))
 	others, err = l.changedSince(ctx, "HEAD")
 	return paths, slices.DeleteFunc(others, among(paths)), err
 }
