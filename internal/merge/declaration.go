@@ -21,7 +21,10 @@ func insertDeclarations(c *clash) *resolution {
 	}
 	n := note.Note{Kind: note.Element, Text: "the context differs, so it is placed among the declarations"}
 	n.Look = !c.Language.FreeOrder || a.declared[0].Kind == lang.Entry
-	line, ok := c.lineByContext()
+	line, ok, sure := c.lineByContext()
+	if sure {
+		return nil
+	}
 	added := c.added()
 	if !ok || !c.admits(a, line) {
 		if line, ok = c.lineByNeighbours(a); !ok {
@@ -97,18 +100,19 @@ func sameScopes(a *lang.File, i int, b *lang.File, j int) bool {
 	return same(a.Outline().ScopeAt(i), b.Outline().ScopeAt(j)) && same(a.Outline().ArmAt(i), b.Outline().ArmAt(j))
 }
 
-// lineByContext returns where the lines around the insertion would put it.
-func (c *clash) lineByContext() (int, bool) {
+// lineByContext returns where the lines around the insertion would put it, and
+// whether they leave no doubt.
+func (c *clash) lineByContext() (line int, ok, sure bool) {
 	switch {
 	case c.site == nil:
 	case c.untouched():
-		return c.at.Start, true
+		return c.at.Start, true, false
 	default:
 		if r := insertInDrift(c); r != nil && len(r.splices) == 1 {
-			return r.splices[0].At.Start, true
+			return r.splices[0].At.Start, true, c.site.doubt == "" && !slices.ContainsFunc(r.notes, func(n note.Note) bool { return n.Look })
 		}
 	}
-	return 0, false
+	return 0, false, false
 }
 
 // admits reports whether a line of the target is in the addition's scope, and

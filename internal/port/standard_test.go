@@ -52,6 +52,7 @@ language = "java 8"
 		{"nor can a loop's variable", pool("", "+    for (int i = 0; i < want; i++) taken++;\n"), verdict{look: note.Rule, at: "for (int"}},
 
 		{"var takes a method's type", cart(">        var grams = self.weight();\n=        long grams = self.weight();\n"), verdict{}},
+		{"unless the file has var already", cart("         var was = weight();\n+        var grams = self.weight();\n"), verdict{}},
 		{"but not one with arguments", cart("+        var all = names();\n"), verdict{}},
 		{"nor a type parameter", cart("+        var one = self.first();\n"), verdict{}},
 		{"nor an operand's", cart("+        var isLight = 5 > weight();\n"), verdict{}},

@@ -17,15 +17,16 @@ type Standard struct {
 	Rule, Why string
 }
 
-// spellOutVar gives each added "var" its type, where Java is too old for that.
+// spellOutVar gives each added "var" its type, where Java is too old for that. A file
+// that has one already is built apart from the rest.
 func spellOutVar(j Job) []Fix {
 	f := j.File.After
-	if !text.HasWord(f.Text, "var") || !j.After.LacksVar(f, j.Standard.Java) {
+	if !text.HasWord(f.Text, "var") || !j.After.LacksVar(f, j.Standard.Java) || slices.ContainsFunc(j.File.Before.Outline().Decls, isVar) {
 		return nil
 	}
 	var changes []change
 	for _, d := range f.Outline().Decls {
-		if !d.IsLocal() || !j.File.IsAdded(d.Line) || !strings.HasSuffix(f.Text[:d.At], "var ") {
+		if !isVar(d) || !j.File.IsAdded(d.Line) {
 			continue
 		}
 		if typ := j.After.InferredType(d); typ != "" {
@@ -35,6 +36,8 @@ func spellOutVar(j Job) []Fix {
 	}
 	return fixesFor(f, j.passing(changes))
 }
+
+func isVar(d *lang.Decl) bool { return d.IsLocal() && strings.HasSuffix(d.File.Text[:d.At], "var ") }
 
 // declareFirst moves each added declaration that follows a statement to the top of
 // its block, and leaves its value where it was. What cannot be split asks for a look.
