@@ -93,11 +93,10 @@ func (s *resolving) run(ctx context.Context, in io.Reader, names []string, choic
 			t.Port(report.Port{Plan: port.Plan, Patches: port.Patches, Detected: port.Detected, Written: true, Dir: dirIn(s.Root), Brief: choice == "" || choice == "show"})
 		})
 	}
-	byHand, err := s.CatchUp()
+	err := s.catchUp()
 	if err != nil {
 		return err
 	}
-	s.showStep(byHand)
 	items := slices.DeleteFunc(slices.Clone(s.Items), (*resolve.Item).IsSettled)
 	if len(names) > 0 {
 		if items, err = resolve.Named(items, "open", names); err != nil {
@@ -133,6 +132,14 @@ func (s *resolving) run(ctx context.Context, in io.Reader, names []string, choic
 		return exitFindings
 	}
 	return exitFor(status)
+}
+
+func (s *resolving) catchUp() error {
+	byHand, err := s.CatchUp()
+	if err == nil {
+		s.showStep(byHand)
+	}
+	return err
 }
 
 func (s *resolving) proposalsIf(wanted bool) func(*resolve.Item) (resolve.Resolution, bool) {
@@ -185,13 +192,13 @@ func (s *resolving) answer(ctx context.Context, items []*resolve.Item, choice st
 }
 
 func (s *resolving) choose(step *resolve.Step, it *resolve.Item, choice record.Choice, reason string) error {
-	r, ok := resolve.Resolution{Choice: choice, Reason: strings.TrimSpace(reason)}, true
-	if choice == record.Accept && !step.Settles(it) {
-		if r, ok = s.Memory.Best(it); !ok {
-			return fmt.Errorf("%s: there is no proposal to accept", it.Name())
-		}
+	if choice != record.Accept || step.Settles(it) {
+		return step.Choose(it, resolve.Resolution{Choice: choice, Reason: strings.TrimSpace(reason)})
 	}
-	return step.Choose(it, r)
+	if proposal, ok := s.Memory.Best(it); ok {
+		return step.Choose(it, proposal)
+	}
+	return fmt.Errorf("%s: there is no proposal to accept; name the others, or settle it first", it.Name())
 }
 
 // byHand returns the audited step of a turn in the editor or the merge tool.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -71,10 +72,13 @@ func (p *prompt) settle(ctx context.Context, card report.Card) error {
 	p.show(func(t *report.Terminal) { t.Line(""); t.Card(card) })
 	for {
 		given, err := p.pick(p.offered(card))
+		isStale, refreshErr := p.catchUpWithEdits()
 		var step *resolve.Step
 		switch {
-		case err != nil || given.letter == "s":
-			return err
+		case err != nil || refreshErr != nil || given.letter == "s":
+			return cmp.Or(refreshErr, err)
+		case isStale:
+			say("the files have been edited meanwhile, so that answer is not taken")
 		case given.letter == "d":
 			p.show(func(t *report.Terminal) { t.Whole(card.Item, card.Proposal) })
 		case given.letter == "w":
@@ -100,6 +104,15 @@ func (p *prompt) settle(ctx context.Context, card report.Card) error {
 			p.show(func(t *report.Terminal) { t.Card(card) })
 		}
 	}
+}
+
+// catchUpWithEdits takes in what the user has done in another window.
+func (p *prompt) catchUpWithEdits() (bool, error) {
+	isEdited, err := p.Refresh()
+	if isEdited && err == nil {
+		err = p.catchUp()
+	}
+	return isEdited, err
 }
 
 func (p *prompt) chosen(it *resolve.Item, choice record.Choice) (_ *resolve.Step, err error) {
@@ -175,11 +188,11 @@ func (p *prompt) ask(question string) (string, error) {
 	p.show(func(t *report.Terminal) { t.Ask(question) })
 	var line []byte
 	for next := make([]byte, 1); ; line = append(line, next[0]) {
-		_, err := io.ReadFull(p.in, next)
-		if err != nil && len(line) == 0 {
+		n, _ := io.ReadFull(p.in, next) // any error ends the input
+		if n == 0 && len(line) == 0 {
 			p.show(func(t *report.Terminal) { t.Line("") })
 			return "", errQuit
-		} else if err != nil || next[0] == '\n' {
+		} else if n == 0 || next[0] == '\n' {
 			return strings.TrimSpace(string(line)), nil
 		}
 	}

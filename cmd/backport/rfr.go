@@ -72,7 +72,7 @@ or stays a blank marked [FILL IN: ...].`,
 		words.Original = cmp.Or(words.Original, facts.FixURL)
 		draft, err := report.RFR{
 			Form: form, Words: words, Fix: facts.Fix, From: facts.From, IsOpenJDK: facts.IsOpenJDK, Required: facts.Required,
-			Check: facts.Check, Mainline: facts.Mainline, Runs: facts.Runs, Besides: facts.Besides,
+			Check: facts.Check, Mainline: facts.Mainline, Runs: facts.Runs, Besides: facts.Besides, LeftOut: facts.LeftOut,
 		}.Draft(name, template)
 		if err != nil {
 			return err

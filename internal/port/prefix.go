@@ -30,9 +30,12 @@ func startsAtPrefix(request Request) bool {
 // that rules see the paths that they were written for.
 func portAtPrefix(request Request) (*Plan, error) {
 	prefix := request.Prefix
-	request.Tree, request.Prefix, request.Earlier = tree.Sub(request.Tree, prefix), "", slices.Clone(request.Earlier)
-	for i, result := range request.Earlier {
-		request.Earlier[i].Path = strings.TrimPrefix(result.Path, prefix+"/")
+	request.Tree, request.Prefix = tree.Sub(request.Tree, prefix), ""
+	request.Earlier, request.Withhold = slices.Clone(request.Earlier), slices.Clone(request.Withhold)
+	for _, results := range [][]Result{request.Earlier, request.Withhold} {
+		for i, result := range results {
+			results[i].Path = strings.TrimPrefix(result.Path, prefix+"/")
+		}
 	}
 	plan, err := Port(request)
 	if err != nil {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"slices"
+	"strings"
 
 	"backport/internal/conform"
 )
@@ -55,10 +56,28 @@ func (r RFR) clauses(item conform.Item) []clause {
 	if len(item.Also) > 0 {
 		all = append(all, clause{words: "(likewise in " + r.otherPlaces(item) + ")"})
 	}
-	if isAuthors {
+	if reasons := r.reasonsFor(item); reasons != nil {
+		all = append(all, clause{words: "because: " + r.quote(strings.Join(reasons, " "))})
+	} else if isAuthors {
 		all = append(all, why)
 	}
 	return all
+}
+
+// reasonsFor returns what the author said when leaving out an item's change.
+func (r RFR) reasonsFor(item conform.Item) (reasons []string) {
+	if item.Kind != conform.Missing && item.Kind != conform.Dropped && item.Kind != conform.Unchecked {
+		return nil
+	}
+	for _, place := range append([]conform.Item{item}, item.Also...) {
+		for _, it := range r.LeftOut {
+			isAbout := it.Path == place.Path && (place.Hunk == 0 || it.Hunk == place.Hunk)
+			if reason := it.Decision.Reason; isAbout && reason != "" && !slices.Contains(reasons, reason) {
+				reasons = append(reasons, reason)
+			}
+		}
+	}
+	return reasons
 }
 
 // isBulky reports whether an item is a whole file, of which a request could only show the start.

@@ -13,6 +13,7 @@ import (
 	"backport/internal/conform"
 	"backport/internal/history"
 	"backport/internal/note"
+	"backport/internal/resolve"
 	"backport/internal/text"
 	"backport/internal/verify"
 	"backport/patch"
@@ -39,7 +40,8 @@ type RFR struct {
 	IsOpenJDK       bool
 	Check, Mainline *conform.Report
 	Runs            []verify.Run
-	Besides         []string // uncommitted files that the runs had
+	Besides         []string        // uncommitted files that the runs had
+	LeftOut         []*resolve.Item // with the author's reasons
 	// Required is the repository's template for pull requests, which a request must hold.
 	Required string
 }

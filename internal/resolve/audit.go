@@ -43,6 +43,11 @@ func versionNow(files []File, items []*Item) version {
 	for _, file := range files {
 		v.files[file.Path] = file.Now
 	}
+	for _, it := range items { // a merge tool may have written the file since
+		if _, isPorts := v.files[it.Path]; isPorts {
+			v.files[it.Path] = it.File.Now
+		}
+	}
 	return v
 }
 
@@ -58,14 +63,8 @@ func versionPorted(files []File, items []*Item) version {
 // those may yet put right.
 func (v version) findings(judge Judge) []Finding {
 	plain := maps.Clone(v.files)
-	for _, it := range v.open {
-		if file := plain[it.Path]; file != nil && len(it.blocksIn(linesOf(file))) > 0 {
-			lines, err := it.without(ended(file))
-			if err != nil {
-				lines, _ = it.taking(ended(file), marker.Ours)
-			}
-			plain[it.Path] = it.holding(file, lines)
-		}
+	for path, file := range v.files {
+		plain[path] = withoutOpen(file, slices.DeleteFunc(slices.Clone(v.open), func(it *Item) bool { return it.Path != path }))
 	}
 	found := slices.DeleteFunc(judge(plain), func(f Finding) bool {
 		return slices.ContainsFunc(v.open, func(it *Item) bool { return it.mayMend(f) })
@@ -76,10 +75,34 @@ func (v version) findings(judge Judge) []Finding {
 		isBroken[f.Path] = isBroken[f.Path] || f.Kind == note.Malformed
 	}
 	found = slices.DeleteFunc(found, func(f Finding) bool { return isBroken[f.Path] && f.Kind != note.Malformed })
+	diffs := map[string]*fileDiff{}
 	for i, f := range found {
-		found[i].Line = newFileDiff(&File{After: plain[f.Path], Now: v.files[f.Path]}).lineNow(f.Line)
+		if diffs[f.Path] == nil {
+			diffs[f.Path] = newFileDiff(&File{After: plain[f.Path], Now: v.files[f.Path]})
+		}
+		found[i].Line = diffs[f.Path].lineNow(f.Line)
 	}
 	return found
+}
+
+// withoutOpen returns a file without the open rejects that are marked in it. One
+// whose merged parts were edited only loses upstream's side of its conflicts.
+func withoutOpen(file *tree.File, open []*Item) *tree.File {
+	lines := ended(file)
+	blocks := marker.Find(lines)
+	open = slices.DeleteFunc(open, func(it *Item) bool {
+		return !slices.ContainsFunc(blocks, func(b marker.Block) bool { return b.Hunk == it.Hunk })
+	})
+	if len(open) == 0 {
+		return file
+	}
+	lines = marker.Take(lines, marker.Ours)
+	for _, it := range open {
+		if without, err := it.without(lines); err == nil {
+			lines = without
+		}
+	}
+	return open[0].holding(file, lines)
 }
 
 func (it *Item) mayMend(f Finding) bool {

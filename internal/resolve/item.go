@@ -103,7 +103,7 @@ func (it *Item) assess(diff *fileDiff) {
 	if it.Conflict == nil || !it.Conflict.Placeless {
 		it.Line = diff.lineNow(it.Result.Line)
 	}
-	blocks := it.blocksIn(diff.now)
+	blocks := it.own(diff.blocksNow)
 	isDecided := it.Decision.Choice != ""
 	switch {
 	case it.IsReject() && len(blocks) > 0:
@@ -133,7 +133,11 @@ func (it *Item) isPutBack() bool { return tree.Same(it.File.Before, it.File.Now)
 
 // blocksIn returns the item's own conflicts among a file's lines.
 func (it *Item) blocksIn(lines []string) []marker.Block {
-	return slices.DeleteFunc(marker.Find(lines), func(b marker.Block) bool { return b.Hunk != it.Hunk || b.Hunk == 0 })
+	return it.own(marker.Find(lines))
+}
+
+func (it *Item) own(blocks []marker.Block) []marker.Block {
+	return slices.DeleteFunc(slices.Clone(blocks), func(b marker.Block) bool { return b.Hunk != it.Hunk || b.Hunk == 0 })
 }
 
 // Named returns the items that a user names as "all", "FILE" or "FILE#HUNK". The
@@ -161,13 +165,32 @@ func Named(items []*Item, kind string, names []string) (named []*Item, err error
 
 // A fileDiff compares a file as the port left it with how it is now.
 type fileDiff struct {
-	after, now []string
-	edits      []text.Edit
+	edits                  []text.Edit
+	blocksAfter, blocksNow []marker.Block
+	// The same with only the target's side of each conflict, and no indentation.
+	bareAfter, bareNow []string
+	bareEdits          []text.Edit
 }
 
 func newFileDiff(file *File) *fileDiff {
 	after, now := linesOf(file.After), linesOf(file.Now)
-	return &fileDiff{after, now, text.Diff(after, now)}
+	d := &fileDiff{edits: text.Diff(after, now), blocksAfter: marker.Find(after), blocksNow: marker.Find(now)}
+	if len(d.edits) > 0 {
+		d.bareAfter, d.bareNow = trimmed(marker.Take(after, marker.Ours)), trimmed(marker.Take(now, marker.Ours))
+		d.bareEdits = text.Diff(d.bareAfter, d.bareNow)
+	}
+	return d
+}
+
+// bareLine returns where a line of the ported file, outside any conflict, is in bareAfter.
+func (d *fileDiff) bareLine(line int) int {
+	bare := line
+	for _, block := range d.blocksAfter {
+		if block.End <= line && block.Hunk > 0 {
+			bare -= block.Len() - len(block.Sides[marker.Ours])
+		}
+	}
+	return bare
 }
 
 // lineNow follows a line, counted from 1, through the edits. 0 stays.
@@ -197,9 +220,10 @@ func follow(edits []text.Edit, line int) int {
 func Status(items []*Item) port.Status {
 	status := port.Clean
 	for _, it := range items {
-		if it.State == Open {
+		switch it.State {
+		case Open:
 			return port.HasReject
-		} else if it.State == Look {
+		case Look:
 			status = port.NeedsLook
 		}
 	}

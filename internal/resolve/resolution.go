@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -107,6 +108,9 @@ func (it *Item) Propose() (Resolution, bool) {
 		if len(how) > len(proposal.How) { // the longer words say more
 			proposal.How = how
 		}
+	}
+	if !slices.ContainsFunc(proposal.Edits, func(e Edit) bool { return !bytes.Equal(e.Old, e.New) }) {
+		return Resolution{Choice: record.Ours, How: proposal.How}, true
 	}
 	return proposal, true
 }

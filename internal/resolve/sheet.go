@@ -121,7 +121,7 @@ func reform(m *port.Marking, lines []string, to func(port.Piece) []string) ([]st
 		return n
 	}
 	from := leftOut
-	if distance(merged) < distance(leftOut) {
+	if _, differ := versionOf(m, merged, leftOut); len(differ) > 0 && distance(merged) < distance(leftOut) {
 		from = merged
 	}
 	earlier, splices := versionOf(m, from, to)
@@ -146,7 +146,7 @@ func (it *Item) taking(lines []string, side marker.Side) (taken []string, places
 // without returns lines with nothing of a rejected hunk in them.
 func (it *Item) without(lines []string) ([]string, error) {
 	lines, _ = it.taking(lines, marker.Ours)
-	if it.Marking == nil {
+	if it.Marking == nil || !slices.ContainsFunc(it.Marking.Pieces, func(p port.Piece) bool { return !p.InConflict }) {
 		return lines, nil
 	}
 	return reform(it.Marking, lines, leftOut)

@@ -38,16 +38,15 @@ func (it *Item) isTouched(diff *fileDiff) bool {
 		return !tree.Same(it.File.After, it.File.Now)
 	}
 	var place text.Span // in the port's file with the target's side of each conflict
-	if blocks := it.blocksIn(diff.after); len(blocks) > 0 {
-		place = text.Span{Start: withoutMarkers(diff.after, blocks[0].Start), End: withoutMarkers(diff.after, blocks[len(blocks)-1].End)}
+	if blocks := it.own(diff.blocksAfter); len(blocks) > 0 {
+		place = text.Span{Start: diff.bareLine(blocks[0].Start), End: diff.bareLine(blocks[len(blocks)-1].End)}
 	} else if it.Conflict != nil {
-		place.Start = withoutMarkers(diff.after, it.Result.Line-1)
+		place.Start = diff.bareLine(it.Result.Line - 1)
 		place.End = place.Start + len(it.Conflict.Has)
 	}
-	before, now := trimmed(marker.Take(diff.after, marker.Ours)), trimmed(marker.Take(diff.now, marker.Ours))
 	removed, added := changedLines(it.Hunks())
-	for _, edit := range text.Diff(before, now) {
-		out, in := before[edit.Old.Start:edit.Old.End], now[edit.New.Start:edit.New.End]
+	for _, edit := range diff.bareEdits {
+		out, in := diff.bareAfter[edit.Old.Start:edit.Old.End], diff.bareNow[edit.New.Start:edit.New.End]
 		if text.SameButSpacing(out, in) {
 			continue
 		}
@@ -90,12 +89,6 @@ func trimmed(lines []string) []string {
 		bare[i] = text.Trim(line)
 	}
 	return bare
-}
-
-// withoutMarkers returns where the line at an index is, once only the target's
-// side of each conflict is left.
-func withoutMarkers(lines []string, index int) int {
-	return len(marker.Take(lines[:min(max(index, 0), len(lines))], marker.Ours))
 }
 
 // resembles reports whether some line has most of the words of a wanted one.

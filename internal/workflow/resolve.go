@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"backport/internal/lang"
 	"backport/internal/planner"
 	"backport/internal/port"
 	"backport/internal/record"
@@ -28,13 +29,14 @@ type Resolver struct {
 	Notes     []string // for the user
 
 	last    *lastPort
-	request port.Request // that made the port
+	request port.Request                 // that made the port
+	judged  map[string][]resolve.Finding // by the digests of the files
 }
 
 // OpenResolver opens the last port or, if a git command has stopped at conflicts,
 // makes a port of those. The caller must close it.
 func OpenResolver(ctx context.Context, options Options) (*Resolver, error) {
-	r := &Resolver{}
+	r := &Resolver{judged: map[string][]resolve.Finding{}}
 	if err := r.takeOver(ctx, options); err != nil {
 		return r, err
 	}
@@ -94,7 +96,7 @@ func (l *lastPort) markAgain() (port.Request, error) {
 		return port.Request{}, err
 	}
 	request, err := l.request(l.Patches)
-	request.Tree, request.Markers = l.treeBefore(), true
+	request.Tree, request.Markers, request.Library = l.treeBefore(), true, &lang.Library{}
 	if err != nil || l.Plan.Count(port.Rejected) == 0 {
 		return request, err
 	}
@@ -130,6 +132,19 @@ func (r *Resolver) reload() (err error) {
 		it.Withhold = func() (*tree.File, *port.Marking, error) { return r.withhold(it) }
 	}
 	return nil
+}
+
+// Refresh reads the files again if somebody has edited one meanwhile, and reports
+// whether they have.
+func (r *Resolver) Refresh() (bool, error) {
+	isEdited := slices.ContainsFunc(r.last.files, func(file portFile) bool {
+		now, err := readFile(r.last.tree, file.path)
+		return err != nil || !tree.Same(now, file.now)
+	})
+	if !isEdited {
+		return false, nil
+	}
+	return true, r.reload()
 }
 
 // withhold is resolve.Item.Withhold.
@@ -192,6 +207,13 @@ func (l *lastPort) remember(step *resolve.Step) (err error) {
 // Audit has the audit judge a step.
 func (r *Resolver) Audit(step *resolve.Step) {
 	step.Audit(r.last.versions(), func(files map[string]*tree.File) (found []resolve.Finding) {
+		var key strings.Builder
+		for _, file := range r.last.files {
+			key.WriteString(record.Digest(files[file.path]))
+		}
+		if known, ok := r.judged[key.String()]; ok {
+			return slices.Clone(known)
+		}
 		var works []port.Work
 		for _, file := range r.last.files {
 			work := port.Work{Change: tree.Change{Path: file.path, Before: file.before, After: files[file.path]}}
@@ -208,6 +230,7 @@ func (r *Resolver) Audit(step *resolve.Step) {
 				found = append(found, resolve.Finding{Path: works[i].Path, Note: n})
 			}
 		}
+		r.judged[key.String()] = slices.Clone(found)
 		return found
 	})
 }

@@ -12,6 +12,7 @@ import (
 
 	"backport/internal/conform"
 	"backport/internal/git"
+	"backport/internal/resolve"
 	"backport/internal/tree"
 	"backport/internal/verify"
 	"backport/patch"
@@ -35,6 +36,7 @@ type Facts struct {
 	Mainline  *conform.Report // the fix against its own original, if that was given
 	Runs      []verify.Run    // on the tree as it is now
 	Besides   []string        // changed files that those runs had, and the commit lacks
+	LeftOut   []*resolve.Item // on purpose
 	Notes     []string        // for the author
 	// Required is the repository's template for pull requests, if it has one, at RequiredPath.
 	Required, RequiredPath string
@@ -63,6 +65,7 @@ func RFR(ctx context.Context, options RFROptions) (*Facts, error) {
 		return nil, err
 	}
 	facts := &Facts{From: last.From, IsOpenJDK: style == StyleOpenJDK}
+	facts.LeftOut = slices.DeleteFunc(last.items(), func(it *resolve.Item) bool { return it.State != resolve.LeftOut })
 	facts.RequiredPath, facts.Required = pullRequestTemplate(tree.Lenient{Tree: last.tree})
 	if facts.Fix, err = last.describe(ctx, last.Patches[0]); err != nil {
 		return nil, err

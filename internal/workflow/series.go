@@ -160,14 +160,13 @@ func (s *sequencer) waiting() []*patch.Patch {
 // last on record.
 func (s *sequencer) stoppedPort() (*lastPort, error) {
 	rec, err := record.Peek(s.workspace).Last()
-	if s.at.Port.IsZero() && len(s.waiting()) > 0 { // killed before it could note the port
-		rec = s.earlierPort(s.waiting()[:1])
-	} else if err != nil && !errors.Is(err, record.ErrNone) {
-		return nil, err
-	} else if err != nil || !rec.Time.Equal(s.at.Port) {
+	switch {
+	case errors.Is(err, record.ErrNone):
 		return nil, nil
-	}
-	if rec == nil {
+	case err != nil:
+		return nil, err
+	case rec.Time.Equal(s.at.Port):
+	case !s.at.Port.IsZero() || len(s.waiting()) == 0 || s.earlierPort(s.waiting()[:1]) == nil: // or it was killed before it could note the port
 		return nil, nil
 	}
 	return s.portOf(rec)

@@ -63,11 +63,12 @@ func (r *Resolver) takeOver(ctx context.Context, options Options) error {
 	fix := &patch.Patch{Commit: picked.Hash, Author: picked.Author, Date: picked.Authored, Subject: picked.Subject, Body: picked.Body}
 	last, _ := record.Peek(t.workspace).Last() // there may be none
 	isTaken := last != nil && last.Git == command && last.Base == t.head() && last.Patches[0].Commit == picked.Hash
-	var back []tree.Change // from git's files to the target's
+	isApplied := last != nil && last.Git == "" && last.Base == t.head() // as at a rebase's "edit"
+	var back []tree.Change                                              // from git's files to the target's
 	var notes []string
 	for _, path := range slices.Sorted(maps.Keys(unmerged)) {
 		entries := unmerged[path]
-		if original, isOwn := last.StagedAtFirst(path); isTaken && isOwn && !slices.Equal(original, entries) {
+		if original, isOwn := last.StagedAtFirst(path); (isTaken || isApplied) && isOwn && !slices.Equal(original, entries) {
 			return nil
 		}
 		now, err := readFile(t.tree, path)
@@ -88,7 +89,7 @@ func (r *Resolver) takeOver(ctx context.Context, options Options) error {
 		fix.Files, back = append(fix.Files, change), append(back, tree.Change{Path: path, Before: now, After: ours})
 		rec.Ours = append(rec.Ours, record.SnapshotOf(path, ours))
 	}
-	if isTaken && t.isUntouchedBy(last, back) {
+	if isTaken && t.isUntouchedBy(last, back) || isApplied && len(unmerged) == 0 {
 		return nil
 	} else if r.Notes = append(r.Notes, notes...); len(back) == 0 {
 		return fmt.Errorf("git %s has no conflict for resolve to take over; finish it with git %[1]s --continue", command)
