@@ -155,6 +155,7 @@ func TestPython(t *testing.T) {
 		{"syntax", nil, files{"app/pool.py": "def room(:\n"}, "app/pool.py:1"},
 		{"name", nil, files{"app/pool.py": "def room():\n    return [size for _ in ()]\n"}, "app/pool.py:2"},
 		{"user", nil, files{"app/pool.py": "def spare():\n    return 1\n"}, "app/user.py:1"},
+		{"annotation", nil, files{"app/pool.py": "from __future__ import annotations\ndef room() -> Size: pass\n"}, "app/pool.py:2"},
 		{"module", nil, files{"app/pool.py": "from .absent import size\n" + room}, "app/pool.py:1"},
 	})
 }

@@ -7,7 +7,7 @@ import symtable
 import sys
 import warnings
 
-IMPLICIT = set(dir(builtins)) | {"__file__", "__path__", "__builtins__", "__annotations__", "__class__", "__module__", "__qualname__", "WindowsError"}
+IMPLICIT = set(dir(builtins)) | {"__file__", "__path__", "__builtins__", "__annotations__", "__class__", "__module__", "__qualname__", "WindowsError", "reveal_type"}
 
 
 @functools.lru_cache(maxsize=None)
@@ -15,7 +15,6 @@ def load(file):
     """Returns a file's tree, the names that its module has, and those that it uses. The first set is None if it may have any."""
     with open(file, "rb") as stream:
         source = stream.read()
-    compile(source, file, "exec", dont_inherit=True)
     tree = ast.parse(source, file)
     has, uses, scopes = set(), set(), [symtable.symtable(source, file, "exec")]
     for scope in scopes:
@@ -24,6 +23,9 @@ def load(file):
             is_bound = symbol.is_assigned() or symbol.is_imported() or symbol.is_namespace()
             if scope is scopes[0] or symbol.is_global():
                 (has if is_bound else uses).add(symbol.get_name())
+    # Annotations that are not evaluated are in no scope.
+    known = {name for scope in scopes for name in scope.get_identifiers()}
+    uses |= {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and not node.id.startswith("__")} - known
     has_star = any(isinstance(node, ast.alias) and node.name == "*" for node in ast.walk(tree))
     return tree, None if has_star or uses & {"globals", "exec"} else has, uses
 
@@ -64,6 +66,7 @@ def import_errors(file, node):
 def errors(file):
     try:
         tree, has, uses = load(file)
+        compile(tree, file, "exec", dont_inherit=True)
     except (SyntaxError, ValueError) as error:
         yield getattr(error, "lineno", 1) or 1, getattr(error, "msg", error)
         return
