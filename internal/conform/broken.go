@@ -29,8 +29,10 @@ func (c *checker) judge(files []*file) {
 	compared := len(c.report.Findings)
 	for i, all := range port.Judge(c.Port, works) {
 		f, notes := changed[i], only(all, func(n port.Note) bool { return n.Required })
-		for _, n := range only(all, func(n port.Note) bool { return !n.Required }) {
-			c.excuse(f, c.atLine(f, Item{Kind: Warning, Line: n.Line, Text: n.Text, About: n.Kind}, n.Name))
+		for _, n := range all {
+			if !slices.ContainsFunc(notes, func(fault port.Note) bool { return fault.Line == n.Line }) { // a doubt, and no fault's sequel
+				c.excuse(f, c.atLine(f, Item{Kind: Warning, Line: n.Line, Text: n.Text, About: n.Kind}, n.Name))
+			}
 		}
 		if flaws := only(notes, func(n port.Note) bool { return n.Kind == note.Malformed }); len(flaws) > 0 {
 			notes = flaws // the scopes, and so the names, mean nothing then
