@@ -47,7 +47,8 @@ type site struct {
 }
 
 // search returns the places that fit either side of the hunk. Those that only
-// roughly fit its old side are left out unless rough is set.
+// roughly fit its old side are left out unless rough is set, and so are copies
+// in comments, if live code fits.
 func (m *merger) search(h *change.Hunk, rough bool) []*site {
 	sites := m.exactly(h.Before, h.OldIndex())
 	// One exact place, about where the hunk before it points, leaves no room for a rough one.
@@ -62,7 +63,12 @@ func (m *merger) search(h *change.Hunk, rough bool) []*site {
 			}
 		}
 	}
-	return append(sites, m.searchDone(h)...)
+	done := m.searchDone(h)
+	isLive := func(s *site) bool { return !m.target.IsCode() || len(m.target.CodeIn(s.extent)) > 0 }
+	if len(done) > 0 && slices.ContainsFunc(sites, func(s *site) bool { return s.fit == 100 && isLive(s) }) {
+		sites, done = slices.DeleteFunc(sites, func(s *site) bool { return !isLive(s) }), slices.DeleteFunc(done, func(s *site) bool { return !isLive(s) })
+	}
+	return append(sites, done...)
 }
 
 // searchDone returns the places at which the hunk may already be applied.

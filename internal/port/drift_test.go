@@ -168,3 +168,27 @@ Uout:
 `}.expect(t, true, verdict{look: note.Element, at: "case 2"})
 	})
 }
+
+func TestACopyInACommentIsNotTheFix(t *testing.T) {
+	runStories(t, []storyCase{{"the live code is changed", story{"pool.c": `
+ int pool_take(int want, int limit)
+ {
+T/*
+T    int taken = limit / 2;
+T    limit -= taken;
+T    limit += 3;
+T    if (want < 0) return -1;
+T    taken += want;
+T    taken -= limit;
+T    return taken;
+T*/
+     int taken = limit / 2;
+     limit -= taken;
+     limit += 3;
++    if (want < 0) return -1;
+     taken += want;
+     taken -= limit;
+     return taken;
+ }
+`}, verdict{}}})
+}

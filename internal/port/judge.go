@@ -42,7 +42,9 @@ func Judge(request Request, works []Work) [][]Note {
 	for i, findings := range audit.Run(job) {
 		file := job.Files[i]
 		for _, n := range jtreg.Check(job.After, file) {
-			findings = append(findings, audit.Finding{Note: n})
+			if !p.Rules.Disables(n.Rule) {
+				findings = append(findings, audit.Finding{Note: n})
+			}
 		}
 		for _, finding := range findings {
 			finding.Required = !job.IsDoubtful(file, finding) && (finding.Kind != note.Build || !jtreg.Assembles(file.After))

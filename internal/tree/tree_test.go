@@ -169,9 +169,7 @@ func TestSHA256(t *testing.T) {
 	if hash, err := r.Open().Resolve("HEAD"); len(hash) != 64 {
 		t.Errorf("Resolve = %q, %v", hash, err)
 	}
-	if _, err := tree.Revision(r.Open(), "HEAD"); err == nil || !strings.Contains(err.Error(), "SHA-256") {
-		t.Errorf("Revision: %v", err)
-	}
+	expectSample(t, revision(t, r.Open(), "HEAD"))
 }
 
 func TestMissingBlobMattersOnlyWhenRead(t *testing.T) {
