@@ -153,6 +153,8 @@ func (s *resolving) nextCommand() string {
 	switch {
 	case s.Record().Git != "":
 		return "git " + s.Record().Git + " --continue"
+	case s.Record().Refresh != nil && s.Record().Refresh.Stop != nil:
+		return "backport refresh --continue"
 	case s.InSeries():
 		return "backport apply --continue"
 	case s.Record().Commit != "":

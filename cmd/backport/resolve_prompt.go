@@ -72,11 +72,11 @@ func (p *prompt) settle(ctx context.Context, card report.Card) error {
 	p.show(func(t *report.Terminal) { t.Line(""); t.Card(card) })
 	for {
 		given, err := p.pick(p.offered(card))
-		isStale, refreshErr := p.catchUpWithEdits()
+		isStale, readErr := p.catchUpWithEdits()
 		var step *resolve.Step
 		switch {
-		case err != nil || refreshErr != nil || given.letter == "s":
-			return cmp.Or(refreshErr, err)
+		case err != nil || readErr != nil || given.letter == "s":
+			return cmp.Or(readErr, err)
 		case isStale:
 			say("the files have been edited meanwhile, so that answer is not taken")
 		case given.letter == "d":
@@ -108,7 +108,7 @@ func (p *prompt) settle(ctx context.Context, card report.Card) error {
 
 // catchUpWithEdits takes in what the user has done in another window.
 func (p *prompt) catchUpWithEdits() (bool, error) {
-	isEdited, err := p.Refresh()
+	isEdited, err := p.Reread()
 	if isEdited && err == nil {
 		err = p.catchUp()
 	}

@@ -107,8 +107,9 @@ func (r *Record) Decide(result int, decision Decision) {
 type Decision struct {
 	Choice  Choice      `json:"choice"`
 	Reason  string      `json:"reason,omitempty"`
-	Nothing bool        `json:"nothing,omitempty"` // none of the hunk is in the tree
-	Looks   []port.Note `json:"looks,omitempty"`   // at the resolution, that nobody has taken yet
+	Nothing bool        `json:"nothing,omitempty"`  // none of the hunk is in the tree
+	InPlace bool        `json:"in_place,omitempty"` // it changed the reject's place, and holds only while that is so
+	Looks   []port.Note `json:"looks,omitempty"`    // at the resolution, that nobody has taken yet
 }
 
 // A Choice is a way to settle a reject or a look.

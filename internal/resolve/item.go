@@ -104,6 +104,9 @@ func (it *Item) assess(diff *fileDiff) {
 		it.Line = diff.lineNow(it.Result.Line)
 	}
 	blocks := it.own(diff.blocksNow)
+	if it.Decision.InPlace && !it.isTouched(diff) { // the resolution has been taken back
+		it.Decision = record.Decision{}
+	}
 	isDecided := it.Decision.Choice != ""
 	switch {
 	case it.IsReject() && len(blocks) > 0:

@@ -125,6 +125,22 @@ func (s *Step) AddHandWork() {
 	}
 }
 
+// Decisions returns what the record should say of the step, by the index of each result.
+func (s *Step) Decisions() map[int]record.Decision {
+	decisions, diffs := map[int]record.Decision{}, map[string]*fileDiff{}
+	for _, made := range s.Made {
+		it, decision := *made.Item, made.Decision
+		if it.File = (&File{it.Path, it.File.Before, it.File.After, s.File(&it)}); it.IsReject() && !decision.Nothing {
+			if diffs[it.Path] == nil {
+				diffs[it.Path] = newFileDiff(it.File)
+			}
+			decision.InPlace = it.isTouched(diffs[it.Path])
+		}
+		decisions[it.Index] = decision
+	}
+	return decisions
+}
+
 // Looks returns how many looks the step's resolutions ask for.
 func (s *Step) Looks() (n int) {
 	for _, made := range s.Made {

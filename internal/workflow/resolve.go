@@ -134,9 +134,9 @@ func (r *Resolver) reload() (err error) {
 	return nil
 }
 
-// Refresh reads the files again if somebody has edited one meanwhile, and reports
+// Reread reads the files again if somebody has edited one meanwhile, and reports
 // whether they have.
-func (r *Resolver) Refresh() (bool, error) {
+func (r *Resolver) Reread() (bool, error) {
 	isEdited := slices.ContainsFunc(r.last.files, func(file portFile) bool {
 		now, err := readFile(r.last.tree, file.path)
 		return err != nil || !tree.Same(now, file.now)
@@ -246,8 +246,8 @@ func (r *Resolver) Write(step *resolve.Step) error {
 		}
 	}
 	err := l.withRecord(func(store *record.Store, rec *record.Record) error {
-		for _, made := range step.Made {
-			rec.Decide(made.Item.Index, made.Decision)
+		for result, decision := range step.Decisions() {
+			rec.Decide(result, decision)
 		}
 		for _, change := range changes {
 			rec.NoteResolved(change, l.files[slices.Index(l.paths(), change.Path)].after)
