@@ -55,7 +55,7 @@ linters:
           list-mode: lax
           files: ["**/internal/jtreg/*.go", "!$test"]
           deny: *ours
-          allow: [backport/internal/audit, backport/internal/lang, backport/internal/note, backport/internal/repair, backport/internal/text]
+          allow: [backport/internal/audit, backport/internal/lang, backport/internal/note, backport/internal/repair, backport/internal/text, backport/rules]
         tree-and-index:
           list-mode: lax
           files: ["**/internal/tree/*.go", "**/internal/index/*.go", "!$test"]
