@@ -61,6 +61,14 @@ func Diff(before, after *Version) *File {
 	return f
 }
 
+// AsText shows a change that Diff made as hunks, even if the file is binary, as
+// diff -a does. GNU patch applies only those.
+func (f *File) AsText() {
+	if f.Binary != nil && f.Whole != nil {
+		f.Binary, f.Hunks = nil, hunksBetween(text.Lines(f.Whole.Old), text.Lines(f.Whole.New))
+	}
+}
+
 // hunksBetween groups the edits whose context would touch into hunks.
 func hunksBetween(before, after []string) []Hunk {
 	var hunks []Hunk

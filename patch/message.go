@@ -1,6 +1,9 @@
 package patch
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // readText reads what is not a mail: a log, an export, or a diff that may have
 // a message above it. Patches with no header of their own take head.
@@ -67,7 +70,7 @@ func (p Patch) with(body body) []*Patch {
 		last.Files = append(last.Files, file)
 	}
 	if n := len(patches); n > 0 {
-		patches[n-1].LeftOut = append(body.doubts, body.short...)
+		patches[n-1].LeftOut = slices.Concat(body.doubts, body.short)
 	}
 	return patches
 }

@@ -53,9 +53,10 @@ const leastProof = 30
 
 // A judge holds what is known of a fix so far.
 type judge struct {
-	targets map[*lang.File]*target
-	top     rank // of the fix's changes; those of this rank are vital
-	proof   int  // the weight of the new text that is found
+	looksElsewhere bool // in other files than a part's own
+	targets        map[*lang.File]*target
+	top            rank // of the fix's changes; those of this rank are vital
+	proof          int  // the weight of the new text that is found
 	// The hunks with a vital change that are there, and that are gone.
 	there, gone int
 }
@@ -81,7 +82,22 @@ func rankOf(part Part, p piece) rank {
 
 // Judge returns a finding for each part, or nil unless the target has the fix.
 func Judge(parts []Part) []Finding {
-	j, pieces := &judge{targets: map[*lang.File]*target{}}, make([][]piece, len(parts))
+	j := &judge{}
+	findings := j.all(parts)
+	if findings != nil && j.there > 0 && j.gone > 0 { // only now are other files worth their cost
+		j = &judge{looksElsewhere: true}
+		findings = j.all(parts)
+	}
+	if j.there == 0 || j.proof*min(j.there, 2) < leastProof || j.gone > 0 && (j.gone > j.there || j.proof < distinct) {
+		return nil
+	}
+	return findings
+}
+
+// all judges each part. It returns nil as soon as the target may lack one.
+func (j *judge) all(parts []Part) []Finding {
+	j.targets = map[*lang.File]*target{}
+	pieces := make([][]piece, len(parts))
 	for i, part := range parts {
 		var respaces bool
 		if pieces[i], respaces = piecesOf(part.Hunk); respaces && !part.Known && !part.IsAside {
@@ -107,9 +123,6 @@ func Judge(parts []Part) []Finding {
 				return nil
 			}
 		}
-	}
-	if j.there == 0 || j.proof*min(j.there, 2) < leastProof || j.gone > 0 && (j.gone > j.there || j.proof < distinct) {
-		return nil
 	}
 	return findings
 }
@@ -167,7 +180,7 @@ func (j *judge) seek(part Part, p piece) (*evidence, verdict) {
 	if own != nil && (v != found || e.gained.found < distinct || own.above.reaches(mostlyThere) && own.below.reaches(mostlyThere)) {
 		return own, unclear
 	}
-	if v != gone || part.Known || part.IsAside || part.Others == nil {
+	if v != gone || part.Known || part.IsAside || !j.looksElsewhere {
 		return e, v
 	}
 	for _, other := range part.Others() {

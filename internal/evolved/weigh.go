@@ -218,13 +218,16 @@ type setting struct {
 func (e *evidence) verdict(s setting) verdict {
 	context := e.above.plus(e.below)
 	isPlaced, isOldPlaced := context.reaches(enoughContext), e.oldContext.reaches(enoughContext)
+	for _, side := range []share{e.above, e.below} { // within one function, one side will do
+		isPlaced = isPlaced || s.inOwnScope && side.found >= leastProof && side.reaches(mostlyThere)
+	}
 	hasMoved := e.gained.found >= distinct && e.gained.reaches(mostlyThere)
 	isExplained := e.gainedProse.found >= distinct && e.gainedProse.reaches(mostlyThere)
 	oldFitsElsewhere := e.isApart && isOldPlaced && e.oldContext.found >= context.found
 	switch {
 	case e.lost.all > 0 && e.lost.reaches(stillThere) && (isOldPlaced || s.inOwnScope || e.lost.found > 2*rareWeight):
 		return lacking
-	case e.isOldClosed && (!e.isApart || s.inOwnScope):
+	case e.isOldClosed && (e.isApart && s.inOwnScope || !e.isApart && !hasMoved):
 		return lacking
 	case !isPlaced && !isOldPlaced && !hasMoved:
 		return gone

@@ -102,5 +102,6 @@ func (p *porter) settleEvolved(r *Result, finding evolved.Finding) {
 		r.Outcome, r.Reason = Dropped, p.targetName()+" has the rest of the fix, but not the code that this changes"
 		look.Text = "this code is left out; check that the fix is whole without it"
 	}
-	r.Path, r.Line, r.Notes, r.Warnings, r.Conflict = finding.File.Path, finding.Line+1, nil, []Note{look}, nil
+	r.Path, r.Line, r.Notes, r.Warnings = finding.File.Path, finding.Line+1, nil, []Note{look}
+	r.Conflict, r.Marking = nil, nil
 }

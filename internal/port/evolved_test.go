@@ -98,7 +98,9 @@ func TestAFixThatHasChangedSince(t *testing.T) {
 			plan := must(port.Port(port.Request{Patches: []*patch.Patch{fix}, Rules: must(rules.Load("")), Tree: c.target, Markers: true, Thorough: true}))
 			var got []port.Outcome
 			for _, r := range plan.Results {
-				got = append(got, r.Outcome)
+				if got = append(got, r.Outcome); r.Marking != nil && r.Outcome != port.Rejected {
+					t.Errorf("hunk %d is still marked", r.Hunk)
+				}
 			}
 			isRecognised := len(plan.Changes) == 0 && plan.Status() != port.HasReject
 			if isRecognised != (c.want != nil) || isRecognised && (!slices.Equal(got, c.want) || plan.Status() != port.NeedsLook) {

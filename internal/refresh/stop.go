@@ -91,11 +91,12 @@ func Strays(dir string, since time.Time, isKnown func(path string) bool) string 
 	var strays []string
 	_ = fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
 		switch {
-		case err != nil: // what cannot be read was not edited
+		case err != nil:
+			return fs.SkipDir // what cannot be read was not edited
 		case entry.IsDir() && path != "." && strings.HasPrefix(entry.Name(), "."):
 			return fs.SkipDir
 		case !entry.IsDir() && lang.Of(path) != lang.Unknown && !patch.IsBackup(path) && !isKnown(path):
-			if info, err := entry.Info(); err == nil && info.ModTime().After(since) {
+			if info, _ := entry.Info(); info != nil && info.ModTime().After(since) {
 				strays = append(strays, path)
 			}
 		}

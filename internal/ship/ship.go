@@ -29,6 +29,11 @@ func Patches(series []*patch.Patch, plan *port.Plan) ([]byte, error) {
 		if plan.SHA256 { // git checks the ids of a binary file
 			patch.UseSHA256(files)
 		}
+		for _, file := range files {
+			if file.Binary != nil && slices.ContainsFunc(plan.Results, func(r port.Result) bool { return r.Path == file.Path() && r.HunksIn(series) != nil }) {
+				file.AsText() // as the patch had it
+			}
+		}
 		if len(files) > 0 && out.Len() > 0 && !bytes.HasSuffix(out.Bytes(), []byte("\n\n")) {
 			out.WriteByte('\n')
 		}
