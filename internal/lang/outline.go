@@ -25,6 +25,7 @@ type Outline struct {
 
 	inner, innerArm []*Scope // for each line
 	named           map[string][]*Decl
+	loose           wordSet // the names outside functions that a macro may declare; made on first use
 }
 
 // A Scope is a part of a file that a header opens.

@@ -421,15 +421,22 @@ func (b Binding) IsLocal() bool { return b.isKnown() && b.Decls[0].local }
 // MayDeclare reports whether a file declares a name for other functions, or has
 // it where a macro could.
 func (f *File) MayDeclare(name string) bool {
-	if !f.ResolvesNames() || !text.HasWord(f.Text, name) {
+	if !f.ResolvesNames() || f.outlined == nil && !text.HasWord(f.Text, name) { // the search spares the outline
 		return false
 	}
 	if slices.ContainsFunc(f.Outline().Named(name), func(d *Decl) bool { return !d.local && d.Owner == "" || !f.Preprocessed }) {
 		return true
 	}
-	return f.Preprocessed && slices.ContainsFunc(f.Outline().Refs, func(r *Ref) bool {
-		return r.Name == name && r.Kind == Loose && (r.In == nil || r.In.Kind != Func)
-	})
+	o := f.Outline()
+	if o.loose == nil && f.Preprocessed {
+		o.loose = wordSet{}
+		for _, r := range o.Refs {
+			if r.Kind == Loose && (r.In == nil || r.In.Kind != Func) {
+				o.loose[r.Name] = true
+			}
+		}
+	}
+	return o.loose[name]
 }
 
 // IsFunction reports whether the name is a function's.
