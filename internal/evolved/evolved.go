@@ -170,12 +170,12 @@ func (j *judge) seek(part Part, p piece) (*evidence, verdict) {
 	var own *evidence
 	if homes := t.functions(function); homes != nil {
 		own = t.weigh(p, homes)
-		if v := own.verdict(setting{true, part.IsAside}); v == found || v == lacking || v == gone && own.gained.all == 0 {
+		if v := own.verdict(setting{true, part.IsAside, j.top == commentRank}); v == found || v == lacking || v == gone && own.gained.all == 0 {
 			return own, v
 		}
 	}
 	e := t.weigh(p, t.whole())
-	v := e.verdict(setting{false, part.IsAside})
+	v := e.verdict(setting{false, part.IsAside, j.top == commentRank})
 	// With its function still there, only a sizeable block shows that it has moved out.
 	if own != nil && (v != found || e.gained.found < distinct || own.above.reaches(mostlyThere) && own.below.reaches(mostlyThere)) {
 		return own, unclear
@@ -186,7 +186,7 @@ func (j *judge) seek(part Part, p piece) (*evidence, verdict) {
 	for _, other := range part.Others() {
 		t := j.targetOf(other)
 		there := t.weigh(p, t.whole())
-		if w := there.verdict(setting{}); w > gone {
+		if w := there.verdict(setting{isAllProse: j.top == commentRank}); w > gone {
 			return there, w
 		} else if w == found && v == gone {
 			e, v = there, found

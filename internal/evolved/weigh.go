@@ -213,6 +213,7 @@ const (
 type setting struct {
 	inOwnScope bool // the evidence is from the function that it is in
 	isAside    bool // see Part
+	isAllProse bool // the fix changes only comments, which may then speak to a tool
 }
 
 func (e *evidence) verdict(s setting) verdict {
@@ -239,7 +240,7 @@ func (e *evidence) verdict(s setting) verdict {
 		return unclear
 	case !hasMoved && (oldFitsElsewhere || !isPlaced && !s.inOwnScope):
 		return unclear
-	case e.isWeaker() && (!s.isAside || !e.gained.reaches(enoughOfATest)):
+	case e.isWeaker(isCode) && (!s.isAside || !e.gained.reaches(enoughOfATest)), s.isAllProse && e.isWeaker(isAny):
 		return unclear
 	}
 	return found
@@ -272,15 +273,15 @@ var decides = []string{"&&", "||", "!", "<", ">", "<=", ">=", "==", "!=", "and",
 // isWeaker reports whether the target may have an earlier or a lesser form of the
 // change. Code that was changed later has more, or something else. It does not
 // just lack a statement or a condition, or compare otherwise.
-func (e *evidence) isWeaker() bool {
+func (e *evidence) isWeaker(counts func(atom) bool) bool {
 	pairs := e.place.pairs
 	for start := 0; start < len(pairs); start++ {
 		end := start
 		for end < len(pairs) && pairs[end] == unpaired {
 			end++
 		}
-		missing := slices.DeleteFunc(slices.Clone(e.with[start:end]), func(a atom) bool { return !a.own || !isCode(a) })
-		if len(missing) > 0 && isWeakened(missing, e.instead(start, end)) {
+		missing := slices.DeleteFunc(slices.Clone(e.with[start:end]), func(a atom) bool { return !a.own || !counts(a) })
+		if len(missing) > 0 && isWeakened(missing, e.instead(start, end, counts)) {
 			return true
 		}
 		start = end
@@ -290,7 +291,7 @@ func (e *evidence) isWeaker() bool {
 
 // instead returns the code that the target has for a run of unpaired atoms. If
 // the run is at an end of the piece, that is the rest of a line.
-func (e *evidence) instead(start, end int) []atom {
+func (e *evidence) instead(start, end int, counts func(atom) bool) []atom {
 	var from, to int
 	switch pairs := e.place.pairs; {
 	case start > 0 && end < len(pairs):
@@ -300,7 +301,7 @@ func (e *evidence) instead(start, end int) []atom {
 	case end < len(pairs):
 		from, to = indexOf(e.atoms, e.atoms[pairs[end]].line), pairs[end]
 	}
-	return slices.DeleteFunc(slices.Clone(e.atoms[from:to]), func(a atom) bool { return !isCode(a) })
+	return slices.DeleteFunc(slices.Clone(e.atoms[from:to]), func(a atom) bool { return !counts(a) })
 }
 
 func isWeakened(missing, instead []atom) bool {
@@ -308,7 +309,7 @@ func isWeakened(missing, instead []atom) bool {
 		return len(atoms) - len(slices.DeleteFunc(slices.Clone(atoms), test))
 	}
 	isWord := atom.isWord
-	isDecision := func(a atom) bool { return a.kind != quoted && slices.Contains(decides, a.text) }
+	isDecision := func(a atom) bool { return a.kind < quoted && slices.Contains(decides, a.text) }
 	isCall := slices.ContainsFunc(missing, isWord) && slices.ContainsFunc(missing, func(a atom) bool { return a.text == "(" })
 	words := count(missing, isWord)
 	switch {

@@ -146,3 +146,13 @@ func TestLookalikesAreNotTheFix(t *testing.T) {
 		}
 	}
 }
+
+func TestATestThatLacksATagIsNotTheNewOne(t *testing.T) {
+	const tags = "/*\n * @test\n * @summary bake every loaf on the list\n * @library /kitchen/lib\n%s * @run main/timeout=600 bakery.Runner loaves\n */\n"
+	fix := patch.Diff(nil, &patch.Version{Path: "test/Bake.java", Data: strings.Replace(tags, "%s", " * @modules bakery.oven\n", 1)})
+	target := tree.Map{"test/Bake.java": {Data: strings.Replace(tags, "%s", "", 1), Mode: patch.Regular}}
+	plan := must(port.Port(port.Request{Patches: []*patch.Patch{{Files: []*patch.File{fix}}}, Rules: must(rules.Load("")), Tree: target}))
+	if plan.Status() != port.HasReject {
+		t.Errorf("got %+v", plan.Results)
+	}
+}
