@@ -251,7 +251,7 @@ func (e *evidence) removalVerdict(oldFitsElsewhere bool) verdict {
 	switch {
 	case oldFitsElsewhere, e.margin < 0 && !e.isClosed(e.place.pairs), e.lostWords.found > 0:
 		return lacking
-	case e.above.reaches(enoughContext) && e.below.reaches(enoughContext) && e.kept.reaches(enoughGained):
+	case e.above.reaches(enoughContext) && e.below.reaches(enoughContext) && e.kept.found == e.kept.all:
 		return found
 	}
 	return gone
