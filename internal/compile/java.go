@@ -259,7 +259,9 @@ func parseJavac(output string) []Error {
 		found[i].Message = strings.NewReplacer(" ^ ", "; ", " ^", "", " location:", "; location:", " found:", "; found:").Replace(found[i].Message)
 	}
 	// Where it reads java.lang from source, javac 8 may use this annotation before it has read all of it.
-	return slices.DeleteFunc(found, func(e Error) bool { return strings.HasSuffix(e.Message, "method value(); location: @interface SuppressWarnings") })
+	return slices.DeleteFunc(found, func(e Error) bool {
+		return strings.HasSuffix(e.Message, "method value(); location: @interface SuppressWarnings")
+	})
 }
 
 var codeAndCaret = text.Pattern(`\n.*\n[ \t]*\^`)
