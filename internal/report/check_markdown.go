@@ -57,7 +57,7 @@ func markdownHeading(item conform.Item) string {
 func markdownFinding(item conform.Item) []string {
 	var code []string
 	for _, s := range sides(item) {
-		if item.IsWholeFile {
+		if isBulky(item) {
 			break
 		}
 		code, s.rows = append(code, "@@ "+s.title+" @@"), cutAround(s.rows.Shown(), maxRows)

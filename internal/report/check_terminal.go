@@ -55,13 +55,13 @@ func (t *Terminal) Check(c Check) {
 }
 
 // item prints an item with at most limit rows of each side. Short of all rows, it
-// leaves out the text of whole files and of other places of the same cause.
+// leaves out the text of large whole files and of other places of the same cause.
 func (t *Terminal) item(item conform.Item, colour style, limit int) {
 	t.Line("%s  %s  %s", styled{colour, fmt.Sprintf("%-9s", item.Kind)}, styled{bold, location(item.Path, item.Line)}, sentence(item))
 	for _, effect := range item.Effects {
 		t.Line("  as a result, %s", effect)
 	}
-	if limit == allRows || !item.IsWholeFile {
+	if limit == allRows || !isBulky(item) {
 		t.code(item, limit)
 	}
 	if limit != allRows && len(item.Also) > 0 {

@@ -80,7 +80,7 @@ func (r RFR) reasonsFor(item conform.Item) (reasons []string) {
 	return reasons
 }
 
-// isBulky reports whether an item is a whole file, of which a request could only show the start.
+// isBulky reports whether an item is a whole file, and too long for its first rows to say anything.
 func isBulky(item conform.Item) bool {
 	return item.IsWholeFile && len(changed(item.Original))+len(changed(item.Port))+len(changed(item.Backport)) > requestRows
 }
