@@ -136,6 +136,9 @@ func (p *Program) resolve(f *File, r *Ref) Binding {
 		return p.overridden(r.In, q)
 	case r.Selected:
 		b = p.membersOf(p.typesOf(f, r.Of), q)
+		if isOfAnyArray := r.Name == "length" && r.Args == NoCall || isObjectMethod(r.Name, r.Args); b.State == Untold && q.separateMethods && isOfAnyArray {
+			return outside
+		}
 	default:
 		b = p.lookUp(f, r.At, r.In, q)
 	}
@@ -386,6 +389,13 @@ func (p *Program) memberOf(t *Decl, q query, level int) Binding {
 	}
 	if t.open || t.members["operator ->"] != nil {
 		b.State = max(b.State, Unseen)
+	}
+	for _, arrow := range t.members["operator ->"] { // a handle has the members of what it points to
+		for _, pointee := range p.typeNamed(t.File, arrow.At, arrow, arrow.Type).Decls {
+			if level < maxAncestors && pointee.members != nil && !pointee.Is(t) && b.State != Found {
+				b = b.or(p.memberOf(pointee, q, maxAncestors/2+level))
+			}
+		}
 	}
 	return b.or(p.inherited(t, q, level))
 }

@@ -443,3 +443,26 @@ Tvar Binary string
  }
 `}, verdict{look: note.Build, at: "Binary.Server", says: "has no Server"}}})
 }
+
+func TestMembersThatNoDeclarationShows(t *testing.T) {
+	runStories(t, []storyCase{
+		{"of a Java array", story{"Cart.java": `
+ class Cart {
+     int size(byte[] items) {
++        int count = items.length + items.clone().length;
+         return 0;
+     }
+ }
+`}, verdict{}},
+		{"through a C++ handle", story{"pool.hpp": `
+ class Pool { public: void drain(); };
+Tclass PoolHandle { public: Pool* operator -> () const; };
+Utypedef Pool PoolHandle;
+`, "pool.cpp": `
+ #include "pool.hpp"
+ void close_pool(PoolHandle pool) {
++    pool->drain();
+ }
+`}, verdict{}},
+	})
+}
