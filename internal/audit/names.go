@@ -163,12 +163,21 @@ func (r Request) isFault(f *File, u *Unresolved) bool {
 		return isSuspect
 	}
 	switch u.Upstream = upstream.Resolve(f.New, theirs); {
+	case !isMissing && r.onlyShadows(f, u):
+		return false
 	case isSought && u.Upstream.State == lang.Found, isMissing && u.Upstream.State != lang.Missing:
 		return true
 	case u.Upstream.State == lang.Outside && u.Kind != lang.ImportPath:
 		return false
 	}
 	return isNowhere() && r.upstreamHad(f, upstream, u.Word())
+}
+
+// onlyShadows reports whether upstream has a call's name only as a macro of another
+// file, and the target's code uses it without one. Then it is the system's function.
+func (r Request) onlyShadows(f *File, u *Unresolved) bool {
+	isMacro := len(u.Upstream.Decls) > 0 && u.Upstream.Decls[0].Kind == lang.Macro && u.Upstream.Decls[0].File != f.New
+	return isMacro && u.Args != lang.NoCall && u.Binding.Misfit == nil && u.Name[0] >= 'a' && r.Before.Mentions(f.After.Profile, u.Name)
 }
 
 // lostWithContext reports whether the patch shows a name in old code, and the

@@ -30,10 +30,24 @@ func mergeDependencies(c *clash) *resolution {
 			if !wasOne || !isOne || !sameTrimmed(rest, c.hunk.After.Lines[edit.New.Start+k]) || len(lines) > 1 || compareVersions(wanted.Version, old.Version) <= 0 {
 				return nil
 			}
+			if len(lines) == 1 && c.wouldLeaveSeries(lines[0], old.Version, wanted.Version) {
+				return nil
+			}
 			r.add(c.raise(lines, old, wanted.Version))
 		}
 	}
 	return r
+}
+
+// wouldLeaveSeries reports whether upstream takes only a later patch release, and
+// the target's line has an older series. Such a fix is no reason to change series.
+func (c *clash) wouldLeaveSeries(line int, old, wanted string) bool {
+	series := func(version string) []string {
+		parts := strings.SplitN(version, ".", 3)
+		return parts[:min(len(parts), 2)]
+	}
+	own, _ := lang.DependencyAt(c.target.Path, c.target.Lines, line)
+	return slices.Equal(series(old), series(wanted)) && !slices.Equal(series(own.Version), series(old)) && compareVersions(own.Version, old) < 0
 }
 
 // raise gives a dependency a version, at the one line that has it if any does.

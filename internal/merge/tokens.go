@@ -105,6 +105,12 @@ edits:
 			switch {
 			case other.Old.Start > edit.Old.End:
 			case other.Old == edit.Old && slices.Equal(own, added):
+				hasMoved := func(word string) bool {
+					return text.IsWordByte(word[0]) && !slices.Contains(theirTexts, word) && slices.Contains(ourTexts, word)
+				}
+				if slices.ContainsFunc(baseTexts[edit.Old.Start:edit.Old.End], hasMoved) {
+					return "", false
+				}
 				continue edits
 			case allowed == apart, allowed == abutting && edit.Old.Len()+other.Old.Len() == 0, !areIndependent(edit.Old, added, other.Old, own):
 				return "", false

@@ -192,3 +192,25 @@ T*/
  }
 `}, verdict{}}})
 }
+
+func TestARemovedWordThatHasMovedIsNotGone(t *testing.T) {
+	runStories(t, []storyCase{{"argument", story{"log.c": `
+ void tell(void)
+ {
+     open_log();
+<    say(user->name, user->password, user->role, user->group);
+>    say(user->name, user->role, user->group);
+T    say(user->name, user->role, user->group, hex(password));
+     close_log();
+ }
+`}, verdict{rejects: 1}}})
+}
+
+func TestAMacroThatShadowsTheSystemIsNotMissed(t *testing.T) {
+	story{"os400.h": " #define PLATFORM 400\nU#define ping(host) ping_ebcdic(host)\n", "probe.c": " void probe(char *host) { ping(host); }\n", "pool.c": `
+ void pool_wake(char *host)
+ {
++    ping(host);
+ }
+`}.expect(t, true, verdict{})
+}
