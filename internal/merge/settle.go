@@ -52,7 +52,9 @@ func (m *merger) mergeHunk(h *change.Hunk, s *site) Result {
 	if len(result.Splices) > 0 {
 		result.State, result.Line = Merged, result.Splices[0].At.Start
 	} else if result.State != Merged {
-		result.Notes = slices.DeleteFunc(result.Notes, func(n note.Note) bool { return !n.Kind.FindsOwnPlace() && n.Kind != note.Placement })
+		result.Notes = slices.DeleteFunc(result.Notes, func(n note.Note) bool {
+			return !n.Kind.FindsOwnPlace() && n.Kind != note.Placement && (n.Kind != note.Tokens || !n.Look)
+		})
 	}
 	if usedPlace {
 		if s.doubt != "" {

@@ -48,7 +48,7 @@ func (c *clash) mergeTokens(allowed closeness) *resolution {
 	}
 	n := c.respelled()
 	if c.precedents.IsEmpty() || !c.hasAs(c.renamed(base)) {
-		n.Kind, n.Text, n.Look = note.Tokens, "both sides changed these lines; merged word by word", true
+		n.Kind, n.Text, n.Look = note.Tokens, "both sides changed these lines; merged word by word", !c.sameLines(base, theirs)
 	}
 	return c.write(c.at, lines, n)
 }

@@ -214,3 +214,16 @@ func TestAMacroThatShadowsTheSystemIsNotMissed(t *testing.T) {
  }
 `}.expect(t, true, verdict{})
 }
+
+func TestAChangeThatIsThereOnlyWordByWordNeedsALook(t *testing.T) {
+	runStories(t, []storyCase{{"argument", story{"log.c": `
+ void tell(int level, int width, int flags)
+ {
+     open_log();
+<    say(level, width, 1);
+>    say(level, width, 2);
+T    say(level * flags, width, 2);
+     close_log();
+ }
+`}, verdict{look: note.Tokens, at: "say("}}})
+}
