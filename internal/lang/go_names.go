@@ -230,7 +230,7 @@ func isConstrained(f *File) bool {
 // Unused returns the imports and local variables of a file that nothing uses,
 // in a language that refuses those.
 func (p *Program) Unused(f *File) (unused []*Decl) {
-	if !f.UnusedFails {
+	if !f.UnusedFails || len(f.Outline().Flaws) > 0 { // the parser may have passed over the uses
 		return nil
 	}
 	used, strangers := map[*Decl]bool{}, map[string]bool{}

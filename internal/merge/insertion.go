@@ -2,6 +2,7 @@ package merge
 
 import (
 	"slices"
+	"strings"
 
 	"backport/internal/lang"
 	"backport/internal/note"
@@ -61,6 +62,9 @@ func insertInDrift(c *clash) *resolution {
 // end or begin a block, the lines are sorted, or it clings to the line above.
 func (c *clash) comesFirst(added []string) bool {
 	ours, theirs := filled(c.ours()), filled(added)
+	if c.Language.Depth(ours) > 0 && strings.HasPrefix(text.Trim(theirs[0]), "case ") {
+		return false // it belongs in the block that they open
+	}
 	if c.Language.Depth(ours) != 0 {
 		return c.Language.Depth(ours) < 0 || c.at.Start > 0 && text.Indent(theirs[0]) == text.Indent(c.target.Lines[c.at.Start-1])
 	}

@@ -1,6 +1,7 @@
 package port_test
 
 import (
+	"strings"
 	"testing"
 
 	"backport/internal/note"
@@ -226,4 +227,48 @@ T    say(level * flags, width, 2);
      close_log();
  }
 `}, verdict{look: note.Tokens, at: "say("}}})
+}
+
+func TestACaseGoesIntoTheBlockThatTheTargetOpens(t *testing.T) {
+	story{"go.mod": shopModule, "till.go": `
+ package shop
+
+ func Wait(stop, done chan int) {
+U	select {
+U	case count := <-done:
+ 	println("waiting for the till")
+T	select {
++	case <-stop:
++		return
+ 	case <-done:
+ 		println("the till is closed")
+ 	}
+ }
+`}.expect(t, true, verdict{look: note.Insertion, at: "<-stop"})
+}
+
+func TestNoImportIsPrunedFromAFileThatDoesNotParse(t *testing.T) {
+	files := story{"go.mod": shopModule, "till.go": `
+ package shop
+
+ import (
+ 	"os"
+ )
+
+ func Open(count int) {
+ 	println("opening the till")
++	case count > 0:
+ 	println("the till is open")
+ 	if count > 1 {
+ 		os.Exit(count)
+ 	}
+ }
+`}
+	request := files.request(false)
+	request.Markers = true
+	for _, change := range must(port.Port(request)).Changes {
+		if !strings.Contains(change.After.Data, `"os"`) {
+			t.Errorf("the import is gone:\n%s", change.After.Data)
+		}
+	}
 }
