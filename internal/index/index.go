@@ -57,11 +57,19 @@ type query struct {
 	enough   int // it may stop when it has found so many
 }
 
+// maxKnown is how many directories and files are kept in memory if the cache has
+// them too. A command that goes through many revisions would keep them all.
+const maxKnown = 30_000
+
 // search reads only the records that a query needs, so it may come upon damage
 // late. Then it builds afresh, and the new records hide the old ones.
 func (x *Index) search(repo *git.Repo, tree plumbing.Hash, q *query) ([]string, error) {
 	x.Lock()
 	defer x.Unlock()
+	if len(x.known)+len(x.store.listings) > maxKnown && x.store.dir != "" && x.store.file != nil {
+		_ = x.store.file.Close() // every write is complete
+		x.store, x.known = openStore(x.store.dir), map[key]*node{}
+	}
 	for {
 		b := builder{Index: x, repo: repo, language: q.language, fresh: map[key]*node{}}
 		root, err := b.build(tree)

@@ -141,6 +141,16 @@ func (p *Program) Mentioning(language *Profile, name string) []string {
 	return remember(p, "mentions "+language.Name, name, func() []string { return p.Having(language, mentions(name), All) })
 }
 
+// commonName is how many files have a name that says nothing of where code is.
+const commonName = 300
+
+// MentioningRare is [Program.Mentioning] for a name that may be a clue to a file.
+// It reports false for a common one, without listing all that have it.
+func (p *Program) MentioningRare(language *Profile, name string) ([]string, bool) {
+	files := remember(p, "rare "+language.Name, name, func() []string { return p.Having(language, mentions(name), commonName) })
+	return files, len(files) < commonName
+}
+
 // Mentions reports whether any of a language's code has a name.
 func (p *Program) Mentions(language *Profile, name string) bool {
 	return remember(p, "has "+language.Name, name, func() bool { return len(p.Having(language, mentions(name), 1)) > 0 })

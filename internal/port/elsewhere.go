@@ -107,8 +107,10 @@ func (p *porter) mentioning(language *lang.Profile, h *patch.Hunk) (files []stri
 		}
 	}
 	for _, name := range longest(names, clueCount) {
-		having := p.before.Mentioning(language, name)
-		if files == nil {
+		having, isRare := p.before.MentioningRare(language, name)
+		if !isRare {
+			continue
+		} else if files == nil {
 			files = having
 		} else if both := slices.Collect(text.Common(files, having)); both != nil {
 			files = both

@@ -96,8 +96,10 @@ func (p *porter) strangers(e *entry) []string {
 	names = longest(names, fileClues)
 	votes := map[string]int{}
 	for _, name := range names {
-		for _, file := range p.before.Mentioning(theirs.Profile, name) {
-			votes[file]++
+		if having, isRare := p.before.MentioningRare(theirs.Profile, name); isRare {
+			for _, file := range having {
+				votes[file]++
+			}
 		}
 	}
 	maps.DeleteFunc(votes, func(file string, n int) bool {
