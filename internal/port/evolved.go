@@ -29,8 +29,10 @@ func (p *porter) recognise() {
 	has := func(outcome Outcome) bool {
 		return slices.ContainsFunc(p.results, func(r *Result) bool { return r.Outcome == outcome })
 	}
-	isInDoubt := has(Rejected) || p.Thorough && p.files.changes() != nil &&
-		slices.ContainsFunc(p.results, func(r *Result) bool { return r.Outcome == AlreadyApplied || len(r.Warnings) > 0 })
+	meetsCopy := func(n Note) bool { return n.Kind == note.Duplicate || n.Kind == note.Partial || n.Kind == note.Tokens }
+	isInDoubt := has(Rejected) || p.files.changes() != nil && slices.ContainsFunc(p.results, func(r *Result) bool {
+		return slices.ContainsFunc(r.Warnings, meetsCopy) || p.Thorough && (r.Outcome == AlreadyApplied || len(r.Warnings) > 0)
+	})
 	if !isInDoubt || p.Verbatim || p.Earlier != nil {
 		return
 	}

@@ -33,7 +33,7 @@ type Request struct {
 
 	Verbatim    bool // only merge: leave the added text as upstream wrote it, and audit nothing
 	Brief       bool // stop at merging a patch that has a reject, as only the status is wanted
-	Thorough    bool // suspect any patch that needs a look of being there already, not just one with a reject
+	Thorough    bool // suspect any patch that needs a look of being there already
 	Markers     bool // write conflict markers for rejected hunks
 	RejectFiles bool // write rejected hunks to ".rej" files
 }
