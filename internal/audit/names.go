@@ -293,7 +293,9 @@ func (r Request) isNowhere(f *File, name string) bool {
 	if f.mentions(name) || r.Before.Mentions(f.After.Profile, name) {
 		return false
 	}
-	return !slices.ContainsFunc(r.Files, func(other *File) bool { return other.After.MayDeclare(name) })
+	return !r.After.Remember("declared by the fix", name, func() bool {
+		return slices.ContainsFunc(r.Files, func(other *File) bool { return other.After.MayDeclare(name) })
+	})
 }
 
 func (f *File) mentions(name string) bool {
@@ -311,12 +313,16 @@ func (f *File) mentions(name string) bool {
 // upstreamHad reports whether upstream's code had a name before the fix. One
 // that the fix is the first to use comes from outside the tree.
 func (r Request) upstreamHad(f *File, upstream *lang.Program, name string) bool {
-	for _, file := range upstream.Mentioning(f.After.Profile, name) {
-		i := slices.IndexFunc(r.Files, func(other *File) bool { return other.New != nil && other.New.Path == file })
-		mayDeclare := !f.After.Preprocessed || f.After.IsHeader(file) // or else it is the system's
-		if mayDeclare && (i < 0 || text.HasWord(r.Files[i].Old.Text, name)) {
-			return true
+	return r.After.Remember("upstream had in "+f.After.Name, name, func() bool {
+		old := map[string]*lang.File{}
+		for _, other := range r.Files {
+			if other.New != nil {
+				old[other.New.Path] = other.Old
+			}
 		}
-	}
-	return false
+		return slices.ContainsFunc(upstream.Mentioning(f.After.Profile, name), func(file string) bool {
+			mayDeclare := !f.After.Preprocessed || f.After.IsHeader(file) // or else it is the system's
+			return mayDeclare && (old[file] == nil || text.HasWord(old[file].Text, name))
+		})
+	})
 }

@@ -136,6 +136,11 @@ func remember[T any](p *Program, what, of string, compute func() T) T {
 	return value
 }
 
+// Remember returns what a caller's test gave before for a name, or else runs it.
+func (p *Program) Remember(what, name string, test func() bool) bool {
+	return remember(p, what, name, test)
+}
+
 // Mentioning returns the files of a language whose code has a name.
 func (p *Program) Mentioning(language *Profile, name string) []string {
 	return remember(p, "mentions "+language.Name, name, func() []string { return p.Having(language, mentions(name), All) })
