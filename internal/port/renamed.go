@@ -34,7 +34,7 @@ func (p *porter) byContent(e *entry) []place {
 		best, fit = p.fittest(evidence, p.neighbours(likely))
 	}
 	if best == "" && e.Whole != nil && p.upstream() != nil {
-		best, fit = p.fittest(evidence, p.strangers(e))
+		best, fit = p.fittest(evidence, p.strangers(e, evidence))
 	}
 	if best == "" {
 		return nil
@@ -82,7 +82,7 @@ const (
 
 // strangers returns the unclaimed files that have most of the names which
 // upstream's file declares.
-func (p *porter) strangers(e *entry) []string {
+func (p *porter) strangers(e *entry, evidence evidence) []string {
 	theirs := p.library.Parse(e.OldPath, e.Whole.Old)
 	if !theirs.ResolvesNames() {
 		return nil
@@ -106,7 +106,7 @@ func (p *porter) strangers(e *entry) []string {
 		return 100*n < renamedFit/2*len(names) || p.claimed[file] || p.Rules.IsTest(file) != p.Rules.IsTest(e.OldPath) || path.Base(file) == path.Base(e.OldPath)
 	})
 	files := slices.SortedFunc(maps.Keys(votes), func(a, b string) int { return cmp.Or(votes[b]-votes[a], cmp.Compare(a, b)) })
-	return slices.DeleteFunc(files[:min(len(files), maxStrangers)], func(file string) bool { return p.hasTwinUpstream(e, newEvidence(e.File), file) })
+	return slices.DeleteFunc(files[:min(len(files), maxStrangers)], func(file string) bool { return p.hasTwinUpstream(e, evidence, file) })
 }
 
 // longest returns the n longest of some names, each once.
